@@ -9,19 +9,16 @@ from registry.audit.judge import Judge
 from registry.audit.report import Report
 from registry.catalog import Catalog, Pins
 from registry.model import Registry
-from registry.readers.assemble import to_registry
+from registry.readers.assemble import UNSTORED, to_registry
 from registry.readers.batch import Progress, read_paths
 from registry.readers.found import Enum, Options
 from registry.readers.tables import Table
 from registry.readers.tables.identify import Identifier
 
-INPUT = "files"
-"""The framework in the id of an enum that was read from the input."""
-
 
 def _registry(enum: Enum) -> Registry:
     """Without numbers, only the source shows that `OLD = NEW` is an alias."""
-    registry = to_registry(enum, f"{INPUT}/{enum.name}", "")
+    registry = to_registry(enum, f"{UNSTORED}/{enum.name}", "")
     aliases = set()
     for member in enum.members:
         if member.value is None:

@@ -14,6 +14,9 @@ from registry.readers.batch import Batch, Progress, read_paths
 from registry.readers.found import Enum, Options
 from registry.readers.roles import guess_kind, roles
 
+UNSTORED = "files"
+"""The framework in the id of an enum that was read from files and is not stored."""
+
 _T = TypeVar("_T")
 
 
