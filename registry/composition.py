@@ -5,6 +5,7 @@ import re
 from registry.catalog import Catalog
 from registry.entry import Entry, FrozenDict, hex_text
 from registry.model import Registry
+from registry.phrases import counted
 
 
 def compose(catalog: Catalog, registry: Registry, value: int) -> Entry | None:
@@ -29,21 +30,34 @@ def _entry(registry: Registry, name: str, value: int, note: str) -> Entry:
     )
 
 
-def _flags(registry: Registry, value: int) -> Entry | None:
-    bits = {
+def _set_flags(registry: Registry, value: int) -> dict[int, str]:
+    return {
         entry.value: entry.name
         for entry in reversed(registry.entries)
         if entry.role == "member" and isinstance(entry.value, int) and entry.value > 0
         if entry.value.bit_count() == 1 and entry.value & value
     }
-    if value <= 0 or not bits:
+
+
+def leftover_bits(registry: Registry, value: int) -> int:
+    """Those that are set in a value of flags, and that no flag has."""
+    return value - sum(_set_flags(registry, value)) if registry.traits.flags else 0
+
+
+def flag_names(registry: Registry, value: int) -> list[str]:
+    """The flags that are set, lowest first; then any leftover bits, in hexadecimal."""
+    names = [name for _, name in sorted(_set_flags(registry, value).items())]
+    leftover = leftover_bits(registry, value)
+    return [*names, hex_text(leftover)] if leftover else names
+
+
+def _flags(registry: Registry, value: int) -> Entry | None:
+    if value <= 0 or not (flags := _set_flags(registry, value)):
         return None
-    names, leftover = [bits[bit] for bit in sorted(bits)], value - sum(bits)
-    note = f"Not one member: {len(names)} flag{'s' * (len(names) > 1)}"
-    if leftover:
+    note = f"Not one member: {counted(len(flags), 'flag')}"
+    if leftover := leftover_bits(registry, value):
         note += f", and the bits {hex_text(leftover)}, which no flag has"
-        names.append(hex_text(leftover))
-    return _entry(registry, " | ".join(names), value, note + ".")
+    return _entry(registry, " | ".join(flag_names(registry, value)), value, note + ".")
 
 
 def packed_value(catalog: Catalog, registry: Registry, name: str) -> int | None:

@@ -1,6 +1,6 @@
 """Text from anywhere, made safe to show: on a terminal, and as an HTML table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 HTML_ROWS = 50
 
@@ -10,6 +10,12 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def filled_table(rows: Sequence[Mapping[str, str]]) -> tuple[list[str], list[list[str]]]:
+    """Headings and rows, without the columns that are empty throughout."""
+    headings = [heading for heading in (rows[0] if rows else ()) if any(r[heading] for r in rows)]
+    return headings, [[row[heading] for heading in headings] for row in rows]
 
 
 def _style(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
-from registry.display import HTML_ROWS, html_table
+from registry.display import HTML_ROWS, filled_table, html_table
 
 Kind = Literal["dtype", "status", "operator", "layout", "device", "other"]
 Role = Literal["member", "alias", "sentinel"]
@@ -119,10 +119,7 @@ def entry_cells(entry: Entry) -> dict[str, str]:
 
 
 def entry_table(entries: Sequence[Entry]) -> tuple[list[str], list[list[str]]]:
-    """Headings and rows, without the columns that are empty throughout."""
-    rows = [entry_cells(entry) for entry in entries]
-    headings = [heading for heading in (rows[0] if rows else ()) if any(r[heading] for r in rows)]
-    return headings, [[row[heading] for heading in headings] for row in rows]
+    return filled_table(list(map(entry_cells, entries)))
 
 
 def entries_html(caption: Sequence[str], entries: Sequence[Entry]) -> str:

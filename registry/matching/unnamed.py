@@ -1,9 +1,10 @@
 """What a search says about numbers that no member has: flags, packed values, retired numbers."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from registry.catalog import Catalog
-from registry.composition import compose, packed_value
+from registry.composition import compose, leftover_bits, packed_value
 from registry.entry import Entry
 from registry.matching import grades as g
 from registry.matching.index import Index
@@ -15,7 +16,7 @@ def composed_entries(
     catalog: Catalog, query: Query, registries: Sequence[Registry], *, scoped: bool
 ) -> list[Entry]:
     """Almost any number can be read as flags or as packed, so the query must point there."""
-    found = []
+    found: list[tuple[bool, Entry]] = []
     for registry in registries if "member" in query.states else ():
         rule = registry.traits.packing
         if not (registry.traits.flags or rule) or registry.kind not in query.kinds:
@@ -28,13 +29,15 @@ def composed_entries(
         for term in query.terms:
             if isinstance(term, Text) or scoped or named or unmistakable:
                 others = [other for other in query.terms if other is not term]
-                found += [
-                    entry
-                    for entry in _readings(catalog, registry, term)
-                    if (named or len(registries) == 1 or not _has_leftover(entry))
-                    and _holds(registry, entry, others)
-                ]
-    return sorted(found, key=_has_leftover)
+                for entry in _readings(catalog, registry, term):
+                    loose = (
+                        isinstance(entry.value, int) and leftover_bits(registry, entry.value) > 0
+                    )
+                    if (named or len(registries) == 1 or not loose) and _holds(
+                        registry, entry, others
+                    ):
+                        found.append((loose, entry))
+    return [entry for _, entry in sorted(found, key=itemgetter(0))]
 
 
 def _readings(catalog: Catalog, registry: Registry, term: Term) -> Iterator[Entry]:
@@ -44,10 +47,6 @@ def _readings(catalog: Catalog, registry: Registry, term: Term) -> Iterator[Entr
     elif isinstance(term, Number):
         values = term.readings
     return filter(None, (compose(catalog, registry, v) for v in values if v is not None))
-
-
-def _has_leftover(entry: Entry) -> bool:
-    return " | 0x" in entry.name
 
 
 def _holds(registry: Registry, entry: Entry, terms: Sequence[Term]) -> bool:
