@@ -3,13 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from registry.catalog import Catalog, Pins
+from registry.composition import flag_names
 from registry.entry import NOTHING, Entry, Value, hex_text, other_releases_text, value_text
-from registry.meaning.equivalence import Counterpart, counterparts, type_facts
+from registry.meaning.equivalence import Relation, relations
+from registry.meaning.labels import KINDS_WITH_MEANING, label_of
 from registry.model import Registry
+from registry.phrases import counted
+from tui.facts import Fact, release_fact, source_facts, type_facts
 from tui.likelihood import likelihood
-from tui.wording import source_facts
 
-CAUTION = "Caution"
+_ROLES = {
+    "member": "",
+    "alias": "alias: a second name for its value",
+    "sentinel": "sentinel: a count or a bound, not a real member",
+}
 
 
 def registry_of(catalog: Catalog, entry: Entry) -> Registry:
@@ -24,64 +31,66 @@ def qualified_name(registry: Registry, entry: Entry) -> str:
     return f"{scope}{'.' if '.' in scope else '::'}{entry.name}"
 
 
-def facts(catalog: Catalog, entry: Entry, pins: Pins = NOTHING) -> list[tuple[str, str]]:
-    """Labels and texts, the most telling first."""
+def facts(catalog: Catalog, entry: Entry, pins: Pins = NOTHING) -> list[Fact]:
+    """The most telling first."""
     registry = registry_of(catalog, entry)
     framework = catalog.frameworks[registry.framework]
     others = [e.name for e in registry.all_by_value(entry.value) if e.name != entry.name]
     elsewhere = other_releases_text(entry)
-    release, *source = source_facts(registry, framework.numbering)
+    labelled = entry.kind in KINDS_WITH_MEANING and entry.role != "sentinel" and not framework.own
     found = [
-        ("Value", _value_text(entry)),
-        *(
-            ("Flag", name)
-            for name in entry.name.split(" | ")
-            if entry.name not in registry and registry.traits.flags
-        ),
-        (CAUTION, elsewhere and f"{entry.value} is {elsewhere}"),
-        (CAUTION, _other_values(catalog, registry, entry)),
-        ("Why" if entry.value is None else "Means", entry.note),
-        ("Role", _ROLES[entry.role]),
-        ("Same value", ", ".join(others)),
-        *(("Prints", text) for text in _printer_texts(registry, entry)),
-        *(() if entry.role == "sentinel" or framework.own else _meaning(catalog, entry, pins)),
-        release,
-        ("Since", entry.since or _first_held(catalog, registry, entry)),
-        *source,
+        Fact("Value", _value_text(entry), "number"),
+        *(Fact("Flag", name) for name in _flags(registry, entry)),
+        Fact("Caution", elsewhere and f"{entry.value} is {elsewhere}", "caution"),
+        Fact("Caution", _other_values(catalog, registry, entry), "caution"),
+        Fact("Why" if entry.value is None else "Means", entry.note),
+        Fact("Role", _ROLES[entry.role]),
+        Fact("Same value", ", ".join(others)),
+        *(Fact("Prints", text) for text in _printer_texts(registry, entry)),
+        *(_meaning(catalog, entry, pins) if labelled else ()),
+        release_fact(registry, framework.numbering),
+        Fact("Since", entry.since or _first_held(catalog, registry, entry), minor=True),
+        *source_facts(registry),
     ]
-    return [(label, text) for label, text in found if text]
+    return [fact for fact in found if fact.text]
 
 
-def _meaning(catalog: Catalog, entry: Entry, pins: Pins) -> list[tuple[str, str]]:
-    names = _names_elsewhere(likeliest_first(counterparts(catalog, entry, pins=pins), pins))
-    found = [*type_facts(catalog, entry), ("Elsewhere", names)]
-    return sorted(found, key=lambda fact: fact[0] == "Remark")
+def _flags(registry: Registry, entry: Entry) -> list[str]:
+    """What a value is made of, where it is not one member."""
+    if registry.traits.flags and entry.name not in registry and isinstance(entry.value, int):
+        return flag_names(registry, entry.value)
+    return []
 
 
-def likeliest_first(found: Iterable[Counterpart], pins: Pins) -> list[Counterpart]:
-    def rank(counterpart: Counterpart) -> tuple[str, bool, int]:
-        id = counterpart.entry.registry
-        return counterpart.match, id.partition("/")[0] not in pins, likelihood(id)
+def _meaning(catalog: Catalog, entry: Entry, pins: Pins) -> list[Fact]:
+    label = label_of(catalog, entry)
+    if not (label.exact or label.near):
+        return [Fact("Elsewhere", f"No counterpart. {label.remark}")]
+    found = likeliest_first(relations(catalog, entry, pins=pins), pins)
+    return [
+        *type_facts(entry.kind, label),
+        Fact("Elsewhere", _names_elsewhere(found)),
+        # Without an exact meaning, the type's own fact gives the remark.
+        Fact("Remark", label.remark if label.exact else ""),
+    ]
+
+
+def likeliest_first(found: Iterable[Relation], pins: Pins) -> list[Relation]:
+    def rank(relation: Relation) -> tuple[str, bool, int]:
+        id = relation.entry.registry
+        return relation.match, id.partition("/")[0] not in pins, likelihood(id)
 
     return sorted(found, key=rank)
 
 
-def _names_elsewhere(found: Sequence[Counterpart]) -> str:
+def _names_elsewhere(found: Sequence[Relation]) -> str:
     """One exact name a framework. No numbers: a framework can have two numberings."""
     names: dict[str, str] = {}
-    for entry, match, _ in found:
-        if match == "exact":
-            names.setdefault(entry.registry.partition("/")[0], entry.name)
+    for entry in (relation.entry for relation in found if relation.match == "exact"):
+        names.setdefault(entry.registry.partition("/")[0], entry.name)
     if found and not names:
-        return f"Nothing is exactly this; {len(found)} come near."
+        return f"Nothing is exactly this; {counted(len(found), 'comes', 'come')} near."
     return ", ".join(f"{framework} {name}" for framework, name in names.items())
-
-
-_ROLES = {
-    "member": "",
-    "alias": "alias: a second name for its value",
-    "sentinel": "sentinel: a count or a bound, not a real member",
-}
 
 
 def _value_text(entry: Entry) -> str:

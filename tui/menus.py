@@ -8,7 +8,7 @@ from registry.catalog import Catalog, Pins
 from registry.entry import KINDS, Entry, entry_table, hex_text, value_text
 from registry.errors import Error
 from registry.export import markdown_table
-from registry.meaning.equivalence import why_unlabelled
+from registry.meaning.labels import why_unlabelled
 from registry.model import Registry
 from registry.query import STATES, filter_choices, with_filter
 from tui.details import qualified_name, registry_of

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from registry.catalog import Catalog, Pins
+from registry.display import filled_table
 from registry.entry import Entry, other_releases_text, value_text
 from registry.errors import NotFoundError
 from registry.history import CHANGE_HEADINGS, diff, history
 from registry.meaning.comparison import GAP, compare, comparison_table
-from registry.meaning.conversion import conversion, counterpart_table, source_text
-from registry.meaning.equivalence import Counterpart
+from registry.meaning.conversion import conversion, relations_of
+from registry.meaning.equivalence import Relation
+from registry.meaning.tables import HEADINGS, Row, counterpart_rows, source_text
 from registry.model import Registry
+from registry.phrases import counted
 from tui.details import likeliest_first
 from tui.widgets.lines import Span
 
 WIDEST = 60
 """The most cells that a column gets."""
 
-_COUNTERPART_LOOKS = {"Name": "", "Value": "number", "Other releases": "caution"}
 _CHANGE_LOOKS = {"added": "number", "removed": "muted"}
 
 
@@ -65,34 +67,39 @@ def diff_report(old: Registry, new: Registry) -> Report:
         for c in changes
     ]
     targets = [(new if c.name in new else old).by_name(c.name) for c in changes]
-    title = f"{old} → {new.release if new.id == old.id else new}: {len(changes) or 'no'} changes"
+    count = counted(len(changes), "change") if changes else "no changes"
+    title = f"{old} → {new.release if new.id == old.id else new}: {count}"
     return Report(title, CHANGE_HEADINGS, rows, targets)
 
 
 def counterpart_report(catalog: Catalog, entry: Entry, pins: Pins) -> Report:
     converted = conversion(catalog, entry, pins=pins)
-    if not (found := likeliest_first(converted, pins)):
+    if not (found := likeliest_first(relations_of(converted), pins)):
         raise NotFoundError(" ".join(converted.notices))
-    headings, cells = counterpart_table(found)
-
-    def span(heading: str, text: str, counterpart: Counterpart) -> Span:
-        if heading == "Value" and counterpart.entry.other_releases:
-            return f"{text}!", "caution"
-        is_near = heading == "Match" and counterpart.match == "near"
-        return text, "caution" if is_near else _COUNTERPART_LOOKS.get(heading, "muted")
-
-    rows = [
-        [span(heading, text, counterpart) for heading, text in zip(headings, row, strict=True)]
-        for row, counterpart in zip(cells, found, strict=True)
-    ]
-    remarks = [_counterpart_remark(counterpart) for counterpart in found]
-    return Report(source_text(entry), headings, rows, [c.entry for c in found], remarks)
+    texts = counterpart_rows(found)
+    headings, _ = filled_table([row.by_heading() for row in texts])
+    rows = [[spans[heading] for heading in headings] for spans in map(_counterpart_spans, texts)]
+    remarks = [_counterpart_remark(relation) for relation in found]
+    return Report(source_text(entry), headings, rows, [r.entry for r in found], remarks)
 
 
-def _counterpart_remark(counterpart: Counterpart) -> str:
-    elsewhere = other_releases_text(counterpart.entry)
-    caution = f"Caution: {counterpart.entry.value} is {elsewhere}. " if elsewhere else ""
-    return caution + counterpart.why
+def _counterpart_spans(row: Row) -> dict[str, Span]:
+    spans = (
+        (row.match, "caution" if row.match == "near" else "muted"),
+        (row.name, ""),
+        (f"{row.value}!", "caution") if row.other_releases else (row.value, "number"),
+        (row.registry, "muted"),
+        (row.release, "muted"),
+        (row.why, "muted"),
+        (row.other_releases, "caution"),
+    )
+    return dict(zip(HEADINGS, spans, strict=True))
+
+
+def _counterpart_remark(relation: Relation) -> str:
+    elsewhere = other_releases_text(relation.entry)
+    caution = f"Caution: {relation.entry.value} is {elsewhere}. " if elsewhere else ""
+    return caution + relation.why
 
 
 def comparison_report(catalog: Catalog, registries: Sequence[Registry]) -> Report:
@@ -101,7 +108,7 @@ def comparison_report(catalog: Catalog, registries: Sequence[Registry]) -> Repor
     rows = [
         [
             (meaning, "number"),
-            *((text, "caution" * (text == GAP)) for text in texts),
+            *((text, "caution" if text == GAP else "") for text in texts),
             (note, "muted"),
         ]
         for meaning, *texts, note in cells

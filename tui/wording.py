@@ -4,7 +4,7 @@ from registry.catalog import Catalog
 from registry.entry import KINDS
 from registry.errors import NotFoundError, quoted
 from registry.matching.finder import Answer
-from registry.model import Registry
+from registry.model import columns
 from registry.query import STATES, Number
 
 EVERYTHING = "All registries"
@@ -55,21 +55,7 @@ def no_match_text(answer: Answer) -> str:
 
 def _unresolved_text(answer: Answer) -> str:
     if any(isinstance(term, Number) for term in answer.query.terms):
-        count = sum(entry.value is None for registry in answer.registries for entry in registry)
+        count = sum(columns(registry).values.count(None) for registry in answer.registries)
         if count:
             return f" It may be among the unresolved entries ({count:,})."
     return ""
-
-
-def source_facts(registry: Registry, numbering: str) -> list[tuple[str, str]]:
-    """Where a registry comes from, as labels and texts."""
-    source = registry.source
-    facts = [
-        ("Release", f"{numbering} {registry.release}".strip()),
-        ("Source", source.origin),
-        ("Licence", source.licence),
-        ("Path", source.path),
-        ("Confirmed", source.confirmed),
-        *(("Note", note) for note in registry.notes),
-    ]
-    return [(label, text) for label, text in facts if text]

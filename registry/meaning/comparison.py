@@ -7,7 +7,7 @@ from registry.catalog import Catalog
 from registry.entry import ROLES, Entry, value_text
 from registry.errors import InputError
 from registry.meaning.definitions import define
-from registry.meaning.equivalence import label_of, why_unlabelled
+from registry.meaning.labels import label_of, why_unlabelled
 from registry.model import Registry
 
 GAP = "—"
@@ -43,7 +43,7 @@ def compare(catalog: Catalog, registries: Sequence[Registry]) -> list[Row]:
                 by_meaning.setdefault(key, [[] for _ in registries])[column].append(entry)
             if not exact and entry.role != "sentinel":
                 verdict = f"Near {', '.join(near)}." if near else "No counterpart."
-                cells = tuple((entry,) * (at == column) for at in range(len(registries)))
+                cells = tuple((entry,) if at == column else () for at in range(len(registries)))
                 alone.append(Row("", "", cells, f"{verdict} {remark}"))
     return [_row(catalog, key, columns) for key, columns in by_meaning.items()] + alone
 

@@ -1,27 +1,35 @@
-"""The answer to "what is this called over there?", from a name or number as the user types it."""
+"""The answer to "what is this called over there?", with its notices."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, overload
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, overload
 
 from registry.catalog import Catalog, Pins
-from registry.composition import compose, packed_value
-from registry.display import html_table
-from registry.entry import NOTHING, ROLES, Entry, other_releases_text, value_text
-from registry.errors import InputError, NotFoundError, nearest, quoted
-from registry.meaning.definitions import family_of
-from registry.meaning.equivalence import Counterpart, counterparts, label_of, why_unlabelled
-from registry.meaning.spellings import spelled, spelled_keys
-from registry.model import Registry
-from registry.query import Number, parse_term
+from registry.display import filled_table, html_table
+from registry.entry import NOTHING, Entry, other_releases_text
+from registry.errors import InputError
+from registry.meaning.equivalence import Match, Relation, relations
+from registry.meaning.labels import label_of, why_unlabelled
+from registry.meaning.lookup import find_entry as find_entry
+from registry.meaning.tables import counterpart_rows, source_text
+
+
+class Counterpart(NamedTuple):
+    entry: Entry
+    match: Match
+    why: str
+
+    def record(self) -> dict[str, Any]:
+        """The entry as plain data, with `match` and `why`."""
+        return self.entry.record() | {"match": self.match, "why": self.why}
 
 
 class Conversion(Sequence[Counterpart]):
     """The counterparts of `source`, exact ones first. Each has `entry`, `match` and `why`."""
 
-    def __init__(self, source: Entry, found: Sequence[Counterpart], notices: Sequence[str]) -> None:
+    def __init__(self, source: Entry, found: Sequence[Relation], notices: Sequence[str]) -> None:
         self._source = source
-        self._found = tuple(found)
+        self._relations = tuple(found)
+        self._found = tuple(Counterpart(r.entry, r.match, r.why) for r in found)
         self._notices = tuple(notices)
 
     @property
@@ -55,47 +63,23 @@ class Conversion(Sequence[Counterpart]):
 
     def _repr_html_(self) -> str:
         caption = [source_text(self.source), *self.notices]
-        return html_table(caption, *counterpart_table(self), total=len(self))
+        rows = [row.by_heading() for row in counterpart_rows(self._relations)]
+        return html_table(caption, *filled_table(rows), total=len(self))
 
 
-def source_text(entry: Entry) -> str:
-    return f"{entry.name} = {value_text(entry.value)} in {entry.registry}@{entry.release}"
-
-
-def counterpart_rows(found: Sequence[Counterpart]) -> list[dict[str, str]]:
-    """Texts by heading, without the sentence that all the exact ones start with."""
-    openings = {why.partition(".")[0] + "." for _, match, why in found if match == "exact"}
-    obvious = openings.pop() if len(openings) == 1 else ""
-    return [
-        {
-            "Match": match,
-            "Name": entry.name,
-            "Value": value_text(entry.value),
-            "Registry": entry.registry,
-            "Release": entry.release,
-            "Why": why.removeprefix(obvious).lstrip(),
-            "Other releases": other_releases_text(entry),
-        }
-        for entry, match, why in found
-    ]
-
-
-def counterpart_table(found: Sequence[Counterpart]) -> tuple[list[str], list[list[str]]]:
-    """Headings and rows, without the columns that are empty."""
-    rows = counterpart_rows(found)
-    filled = {heading for row in rows for heading, text in row.items() if text}
-    headings = [heading for row in rows[:1] for heading in row if heading in filled]
-    return headings, [[row[heading] for heading in headings] for row in rows]
+def relations_of(converted: Conversion) -> Sequence[Relation]:
+    """For front ends, which need the parts of each `why`."""
+    return converted._relations
 
 
 def conversion(
     catalog: Catalog, source: Entry, to: Sequence[str] = (), pins: Pins = NOTHING
 ) -> Conversion:
-    """As `counterparts`, with notices. A scope in `to` may hold several, between commas."""
+    """As `relations`, with notices. A scope in `to` may hold several, between commas."""
     scopes = [scope.strip() for group in to for scope in group.split(",") if scope.strip()]
     if to and not scopes:
         raise InputError("Name a framework or a registry to convert to.")
-    found = counterparts(catalog, source, scopes, pins)
+    found = relations(catalog, source, scopes, pins)
     label = label_of(catalog, source)
     notices = []
     if elsewhere := other_releases_text(source):
@@ -113,7 +97,7 @@ def conversion(
 
 def _gaps(catalog: Catalog, source: Entry, scopes: Sequence[str], pins: Pins) -> Iterator[str]:
     for scope in dict.fromkeys(scopes):
-        if not counterparts(catalog, source, [scope], pins):
+        if not relations(catalog, source, [scope], pins):
             registries = catalog.select(scope, pins)
             reasons = [why_unlabelled(catalog, r.id, r.kind) for r in registries]
             reason = reasons[0] if len(set(reasons)) == 1 else ""
@@ -122,66 +106,3 @@ def _gaps(catalog: Catalog, source: Entry, scopes: Sequence[str], pins: Pins) ->
             if any((r.id, r.release) == (source.registry, source.release) for r in registries):
                 scope += f" besides {source.name} itself"
             yield f"No counterpart in {scope}. {reason}".rstrip()
-
-
-def find_entry(catalog: Catalog, registry: Registry, name_or_value: str | int) -> Entry:
-    """The entry for a number, a name in any case, a printed text, a spelling or a meaning."""
-    text = str(name_or_value).strip()
-    if text in registry:
-        return registry.by_name(text)
-    if isinstance(term := parse_term(text), Number):
-        return _by_number(catalog, registry, term)
-    lower = text.lower()
-    if (value := packed_value(catalog, registry, text)) is not None:
-        return compose(catalog, registry, value) or registry.by_value(value)
-    # After a qualifier, `byte` or `long` may be another language's, so the case must be right.
-    bare = re.sub(r"^(?:[A-Za-z_]\w*(?:::|\.))+", "", text)
-    readings: tuple[Callable[[Entry], bool], ...] = (
-        lambda entry: entry.name.lower() == lower,
-        lambda entry: entry.name in spelled(registry, lower),
-        lambda entry: lower in (printed.lower() for printed in entry.prints.values() if printed),
-        lambda entry: entry.name.lower().endswith(f"_{lower}") and _is(catalog, entry, lower),
-        lambda entry: _is(catalog, entry, lower),
-        lambda entry: entry.name == bare,
-        lambda entry: entry.name in spelled(registry, bare.lower()),
-    )
-    for reads in readings:
-        if entries := sorted(filter(reads, registry), key=lambda entry: ROLES.index(entry.role)):
-            return _the_one(catalog, text, entries)
-    raise NotFoundError(f"{registry} has no {quoted(text)}.{_hint(catalog, registry, bare)}")
-
-
-def _hint(catalog: Catalog, registry: Registry, text: str) -> str:
-    """A type's spelling is no slip of the pen: what looks like float16 is bfloat16."""
-    if registry.kind != "dtype" or not (keys := spelled_keys(text.lower())):
-        return nearest(text, (entry.name for entry in registry))
-    families = {family_of("dtype", key) for key in keys}
-    labels = {entry.name: label_of(catalog, entry) for entry in registry}
-    near = [
-        name
-        for name, label in labels.items()
-        if families.intersection(family_of("dtype", key) for key in label.exact + label.near)
-    ]
-    return f" Near it in meaning: {', '.join(near)}." if near else ""
-
-
-def _is(catalog: Catalog, entry: Entry, key: str) -> bool:
-    return key in map(str.lower, label_of(catalog, entry).exact)
-
-
-def _the_one(catalog: Catalog, text: str, entries: Sequence[Entry]) -> Entry:
-    members = [entry for entry in entries if entry.role != "sentinel"]
-    if len({label_of(catalog, entry)[:2] for entry in members}) > 1:
-        raise InputError(f"{quoted(text)} may be {' or '.join(entry.name for entry in members)}.")
-    return entries[0]
-
-
-def _by_number(catalog: Catalog, registry: Registry, number: Number) -> Entry:
-    for value in number.readings:
-        entry = compose(catalog, registry, value) or next(iter(registry.all_by_value(value)), None)
-        if entry is not None:
-            return entry
-    lineage = catalog.lineage(registry.id)
-    notices = (lineage.absent_notice(registry, value) for value in number.values)
-    absent = f"{registry} has no value {quoted(number.text)}."
-    raise NotFoundError(next(filter(None, notices), absent))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from registry.entry import NOTHING, FrozenDict, Kind
 from registry.meaning.labels import shared
-from registry.meaning.numbers import Complex, Facts, Float, Integer, Number
+from registry.meaning.numbers import Complex, Float, Integer, Number
 
 # The ways in which a meaning departs from the plain one of its family, and the plain one's words.
 _PLAIN = {
@@ -39,16 +39,17 @@ class Meaning(NamedTuple):
     aspects: Mapping[str, str] = NOTHING
     """How it departs from that one."""
     number: Number | None = None
-    details: tuple[tuple[str, str], ...] = ()
+    bits: float = 0
+    """The width of a value, for a type that is no `number`. In a block, the average."""
+    axes: str = ""
+    blocks: str = ""
 
     def describe(self) -> str:
         return ", ".join(dict.fromkeys((self.text, *self.aspects.values())))
 
-    def facts(self) -> Facts:
-        if self.number is None:
-            return list(self.details)
-        packing = self.aspects.get("packing", _PLAIN["packing"])
-        return self.number.facts() + [("Packing", packing)] * (self.number.bits < 8)
+    def aspect(self, name: str) -> str:
+        """Its words for one of the ways to depart, whether or not it does."""
+        return self.aspects.get(name) or _PLAIN.get(name, self.text)
 
 
 def difference(one: Meaning, other: Meaning) -> tuple[str, str] | None:
@@ -57,8 +58,7 @@ def difference(one: Meaning, other: Meaning) -> tuple[str, str] | None:
     if one.family != other.family or len(differing) != 1:
         return None
     (aspect,) = differing
-    ours, theirs = (m.aspects.get(aspect) or _PLAIN.get(aspect, m.text) for m in (one, other))
-    return ours, theirs
+    return one.aspect(aspect), other.aspect(aspect)
 
 
 @cache
@@ -88,8 +88,7 @@ def _listed(kind: Kind, key: str, fields: Mapping[str, Any]) -> Meaning:
         # An aspect of its own: it is near what it is like, and not near that one's other kinds.
         return Meaning(key, fields["text"], fields["like"], FrozenDict({key: fields["text"]}))
     if "text" in fields:
-        details = (("Bits", str(fields["bits"])),) if "bits" in fields else ()
-        return Meaning(key, fields["text"], key, details=details)
+        return Meaning(key, fields["text"], key, bits=fields.get("bits", 0))
     number: Number
     if "parts" in fields:
         part = define(kind, fields["parts"]).number
@@ -128,12 +127,8 @@ def _axis_order(key: str, order: str, blocks: list[tuple[str, str]]) -> Meaning:
     def axis(letter: str) -> str:
         return f"axis {ord(letter) - ord('a')}" if order.islower() else _AXES[letter.upper()]
 
-    details = [("Axes", f"{', '.join(map(axis, order))} (outermost first)")]
-    text = f"{order} order"
-    if blocks:
-        blocking = ", then ".join(f"{size} along {axis(letter)}" for size, letter in blocks)
-        details.append(("Blocks", f"{blocking} (innermost last; padded to whole blocks)"))
-        text += f" in blocks of {blocking}"
+    blocking = ", then ".join(f"{size} along {axis(letter)}" for size, letter in blocks)
+    text = f"{order} order in blocks of {blocking}" if blocks else f"{order} order"
     family = _axis_family(key)
     aspects = FrozenDict({"axes": "an order for weights"} if family != key else {})
-    return Meaning(key, text, family, aspects, details=tuple(details))
+    return Meaning(key, text, family, aspects, axes=", ".join(map(axis, order)), blocks=blocking)

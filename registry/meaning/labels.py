@@ -1,4 +1,4 @@
-"""The lines of assets/meanings: what each member was labelled with.
+"""What each entry was labelled with in assets/meanings, or why it has no label.
 
 A line is `MEANING`, or `MEANING: remark`, or `none: reason`. Several meanings stand between
 ` | `, and `~` marks one that the member only comes near. docs/convert.md describes the files.
@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from registry.catalog import built_in
+from registry.catalog import Catalog, built_in
 from registry.entry import NOTHING, Entry
 from registry.locations import asset, read_bytes
 from registry.model import Registry
@@ -66,3 +66,36 @@ def labelled(registry: Registry) -> Iterator[tuple[Entry, Label]]:
 def _label(written: Mapping[str, str], entry: Entry) -> Label | None:
     line = written.get(f"{entry.name}@{entry.release}") or written.get(entry.name)
     return parse(line) if line else None
+
+
+def why_unlabelled(catalog: Catalog, id: str, kind: str) -> str:
+    """Why no member of a registry has a meaning; empty where they do."""
+    if catalog.frameworks[id.partition("/")[0]].own:
+        return "Your own registries have no meanings, and none is guessed from a name."
+    if kind not in KINDS_WITH_MEANING:
+        return f"Only data types, layouts and devices have meanings; {id} is of kind {kind}."
+    return ""
+
+
+def label_of(catalog: Catalog, entry: Entry) -> Label:
+    """The meanings of any entry, or the reason why it has none."""
+    if reason := why_unlabelled(catalog, entry.registry, entry.kind):
+        return Label(remark=reason)
+    if label := written_label(entry) or _packed_label(catalog, entry):
+        return label
+    if entry.role == "sentinel":
+        return Label(remark="A count or a bound, not a real member.")
+    return Label(remark="Its meaning is not recorded.")
+
+
+def _packed_label(catalog: Catalog, entry: Entry) -> Label | None:
+    """For a value that is a type in its low bits and a count of channels above them."""
+    rule = catalog.get(f"{entry.registry}@{entry.release}").traits.packing
+    if rule is None or entry.role == "sentinel" or not isinstance(entry.value, int):
+        return None
+    high, low = divmod(entry.value, 1 << rule.bits)
+    part = catalog.get(f"{entry.registry.partition('/')[0]}/{rule.low}@{entry.release}")
+    label = label_of(catalog, part.by_value(low))
+    channels = f" {high + 1}-channel" if high else ""
+    exact, near = (tuple(key + channels for key in keys) for keys in (label.exact, label.near))
+    return Label(exact, near, label.remark)

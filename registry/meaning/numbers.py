@@ -1,18 +1,8 @@
-"""The ways in which bits stand for a number, and the facts that follow from them."""
+"""The ways in which bits stand for a number, and the limits that follow from them."""
 
 from typing import Literal, NamedTuple
 
-Facts = list[tuple[str, str]]
 Specials = Literal["ieee", "fn", "fnuz", "fnu", "finite", "scale"]
-
-_SPECIALS: dict[Specials, str] = {
-    "ieee": "infinities, NaNs and negative zero",
-    "fn": "NaN and negative zero; no infinity",
-    "fnuz": "one NaN; no infinity and no negative zero",
-    "fnu": "one NaN; no infinity and no negative values",
-    "finite": "negative zero; no infinity and no NaN",
-    "scale": "one NaN; no zero, no infinity and no negative values",
-}
 
 
 class Integer(NamedTuple):
@@ -29,9 +19,6 @@ class Integer(NamedTuple):
 
     def describe(self) -> str:
         return f"{self.bits}-bit {'signed' if self.signed else 'unsigned'} integer"
-
-    def facts(self) -> Facts:
-        return [("Bits", str(self.bits)), ("Range", f"{self.least:,} to {self.most:,}")]
 
 
 class Float(NamedTuple):
@@ -75,19 +62,6 @@ class Float(NamedTuple):
         sign = "" if self.signed else "unsigned "
         return f"{self.bits}-bit {sign}float (e{self.exponent}m{self.mantissa})"
 
-    def facts(self) -> Facts:
-        fields = f"{self.exponent} exponent (bias {self.bias}), {self.mantissa} mantissa"
-        smallest = f"{self.smallest_normal:.6g} normal"
-        if self.mantissa:
-            smallest += f", {self.smallest_normal * self.epsilon:.6g} subnormal"
-        return [
-            ("Bits", f"{self.bits}: {'1 sign, ' * self.signed}{fields}"),
-            ("Range", f"{self.least:.6g} to {self.most:.6g}"),
-            ("Epsilon", f"{self.epsilon:.6g}"),
-            ("Smallest", smallest),
-            ("Specials", _SPECIALS[self.specials]),
-        ]
-
 
 class Complex(NamedTuple):
     part: Integer | Float
@@ -98,10 +72,6 @@ class Complex(NamedTuple):
 
     def describe(self) -> str:
         return f"complex number, each part of it one {self.part.describe()}"
-
-    def facts(self) -> Facts:
-        of_parts = [(label, f"{text}, in each part") for label, text in self.part.facts()[1:]]
-        return [("Bits", f"{self.bits}: the real part, then the imaginary part"), *of_parts]
 
 
 Number = Integer | Float | Complex

@@ -12,9 +12,10 @@ import pytest
 
 from registry.catalog import Catalog, built_in
 from registry.meaning.definitions import define
-from registry.meaning.labels import KINDS_WITH_MEANING, lines, parse, shared, written_label
+from registry.meaning.labels import KINDS_WITH_MEANING, Label, lines, parse, shared, written_label
 from registry.meaning.numbers import Complex, Float, Integer
 from tests.support import ROOT
+from tui.facts import type_facts
 
 FILES = sorted((ROOT / "assets" / "meanings").rglob("*.json"))
 NUMBERS = {key: define("dtype", key).number for key in shared("dtype")}
@@ -120,7 +121,7 @@ def test_a_float_has_the_special_values_that_its_bit_patterns_give(key):
     patterns = np.arange(2 ** NUMBERS[key].bits).astype(f"u{dtype.itemsize}")
     with np.errstate(invalid="ignore"):
         values = patterns.view(dtype).astype(np.float64)
-    said = dict(NUMBERS[key].facts())["Specials"]
+    said = {fact.label: fact.text for fact in type_facts("dtype", Label((key,)))}["Specials"]
     present, _, absent = said.partition(";")
     assert ("infinities" in present) == np.isinf(values).any() == ("no infinity" not in absent)
     assert ("NaN" in present) == np.isnan(values).any()
@@ -192,7 +193,7 @@ def test_blocks_have_the_sizes_that_gguf_gives(id):
             # gguf and ggml disagree on the size of this one, which no file holds.
             if kind.name != "Q8_1":
                 assert meaning.text.endswith(f" {size} bytes")
-                assert math.isclose(float(dict(meaning.facts())["Bits"]), 8 * size / values)
+                assert math.isclose(meaning.bits, 8 * size / values)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from registry.entry import other_releases_text
 from registry.export import FORMATS, csv_table, markdown_table
 from registry.meaning.comparison import Row, compare, comparison_sheet, comparison_table
-from registry.meaning.equivalence import refuse_framework
+from registry.meaning.lookup import refuse_framework
 from registry.model import Registry
 from tui.cli import context, output
 

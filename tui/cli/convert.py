@@ -2,13 +2,16 @@ import shutil
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from registry.errors import NotFoundError
-from registry.meaning.conversion import conversion, counterpart_rows, find_entry, source_text
-from registry.meaning.equivalence import NO_COUNTERPART, refuse_framework, type_facts
+from registry.meaning.conversion import conversion, relations_of
+from registry.meaning.labels import label_of
+from registry.meaning.lookup import find_entry, refuse_framework
+from registry.meaning.tables import HEADINGS, Row, counterpart_rows, source_text
 from tui.cli import context, output
 from tui.cli.commands import add_json_option
+from tui.facts import type_facts
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -38,42 +41,46 @@ def run(args: Namespace) -> int:
         found = conversion(catalog, source, args.to, opened.pins)
         if "@" not in "".join(args.to):
             opened.warn_of_pins(catalog.get(entry.registry) for entry, _, _ in found)
+    rows = counterpart_rows(relations_of(found))
     if args.json:
         output.print_json(found.records())
     elif sys.stdout.isatty():
         output.print_line(source_text(source), output.BOLD)
-        for label, text in type_facts(catalog, source):
-            if label not in (NO_COUNTERPART, "Remark"):  # The notices say these.
-                _print_wrapped(f"{label + ':':<10}", text)
-        _print_groups(counterpart_rows(found))
+        for fact in type_facts(source.kind, label_of(catalog, source)):
+            _print_wrapped(f"{fact.label + ':':<10}", fact.text)
+        _print_groups(rows)
     else:
         # Empty columns stay, so that a field is in the same place whatever was found.
-        output.print_table([], [list(row.values()) for row in counterpart_rows(found)])
+        output.print_table(HEADINGS, rows)
     for notice in found.notices:
         output.warn(notice)
     return 0 if found else 1
 
 
-def _print_groups(rows: Sequence[Mapping[str, str]]) -> None:
+def _print_groups(rows: Sequence[Row]) -> None:
     """Each reason once, above those that share it. A table would not fit in 80 columns."""
-    groups: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
-    for row in rows:
-        member, place = f"{row['Name']} = {row['Value']}", f"{row['Registry']}@{row['Release']}"
-        caution = row["Other releases"] and f"{row['Value']} is {row['Other releases']}"
-        groups.setdefault((row["Match"], row["Why"]), []).append((member, place, caution))
-    for (match, why), group in sorted(groups.items(), key=lambda g: (g[0][0], bool(g[0][1]))):
+    groups: dict[tuple[str, str], list[Row]] = {}
+    for row in sorted(rows, key=lambda row: (row.match, bool(row.why))):
+        groups.setdefault((row.match, row.why), []).append(row)
+    for (match, why), group in groups.items():
         output.print_line()
-        _print_wrapped(match.title() + ": " * bool(why), why, output.BOLD)
-        room = shutil.get_terminal_size().columns - 4 - max(len(place) for _, place, _ in group)
-        width = min(max(len(member) for member, _, _ in group), max(room, 0))
-        for member, place, caution in group:
-            if len(member) > width:
-                output.print_line(f"  {member}")
-                member = ""
-            output.write(f"  {output.styled(member.ljust(width), '')}  ")
-            output.print_line(place, output.DIM)
-            if caution:
-                _print_wrapped("    Caution: ", caution, output.YELLOW)
+        _print_wrapped(f"{match.title()}: " if why else match.title(), why, output.BOLD)
+        _print_members(group)
+
+
+def _print_members(rows: Sequence[Row]) -> None:
+    members = [f"{row.name} = {row.value}" for row in rows]
+    places = [f"{row.registry}@{row.release}" for row in rows]
+    room = shutil.get_terminal_size().columns - 4 - max(map(len, places))
+    width = min(max(map(len, members)), max(room, 0))
+    for row, member, place in zip(rows, members, places, strict=True):
+        if len(member) > width:
+            output.print_line(f"  {member}")
+            member = ""
+        output.write(f"  {output.styled(member.ljust(width), '')}  ")
+        output.print_line(place, output.DIM)
+        if row.other_releases:
+            _print_wrapped("    Caution: ", f"{row.value} is {row.other_releases}", output.YELLOW)
 
 
 def _print_wrapped(lead: str, text: str, style: str = "") -> None:

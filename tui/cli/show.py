@@ -1,8 +1,11 @@
 from argparse import ArgumentParser, Namespace
 
+from registry.catalog import Catalog
+from registry.model import Registry
+from registry.phrases import counted
 from tui.cli import context, output
 from tui.cli.commands import add_json_option
-from tui.wording import source_facts
+from tui.facts import Fact, release_fact, source_facts
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,17 +17,24 @@ def run(args: Namespace) -> int:
     with context.opened() as opened:
         registry = opened.get(args.id)
         if not args.json:
-            framework = opened.catalog.frameworks[registry.framework]
-            facts = source_facts(registry, framework.numbering)
-            facts.insert(1, ("Held", ", ".join(opened.catalog.lineage(registry.id).releases)))
-            for printer in registry.traits.printers:
-                fallback = "not known" if printer.unknown is None else f'"{printer.unknown}"'
-                where = f" ({printer.of})" if printer.of else ""
-                facts.append(("Printer", f"{printer.name}{where}; without a case: {fallback}"))
-            heading = f"{registry.id} ({framework.title}): {registry.kind}, {len(registry)} entries"
-            output.print_line(heading, output.BOLD)
-            for label, text in facts:
-                output.print_line(f"{label + ':':<11}{text}")
-            output.print_line()
+            _print_head(opened.catalog, registry)
         output.print_entries(registry.entries, as_json=args.json, without=("Registry", "Release"))
     return 0
+
+
+def _print_head(catalog: Catalog, registry: Registry) -> None:
+    framework = catalog.frameworks[registry.framework]
+    facts = [
+        release_fact(registry, framework.numbering),
+        Fact("Held", ", ".join(catalog.lineage(registry.id).releases)),
+        *source_facts(registry),
+    ]
+    for printer in registry.traits.printers:
+        fallback = "not known" if printer.unknown is None else f'"{printer.unknown}"'
+        where = f" ({printer.of})" if printer.of else ""
+        facts.append(Fact("Printer", f"{printer.name}{where}; without a case: {fallback}"))
+    size = counted(len(registry), "entry", "entries")
+    output.print_line(f"{registry.id} ({framework.title}): {registry.kind}, {size}", output.BOLD)
+    for fact in facts:
+        output.print_line(f"{fact.label + ':':<11}{fact.text}")
+    output.print_line()

@@ -13,6 +13,7 @@ from registry.matching.finder import Answer, Finder
 from registry.matching.results import Results, matches_text
 from registry.query import FILTERS, filter_choices, with_filter, with_scope
 from tui import details
+from tui.facts import Fact
 from tui.pins import answer_pin_warnings
 from tui.settings import Settings
 from tui.wording import no_match_text
@@ -94,11 +95,11 @@ class Pager:
                 query = with_filter(query, key, [c for c in FILTERS[key] if c in chosen])
         return request._replace(query=query, edits=())
 
-    def _facts(self, entry: Entry) -> list[tuple[str, str]]:
+    def _facts(self, entry: Entry) -> list[tuple[str, str, str]]:
         # A narrow table cuts names and ids short, so they come first here, in full.
-        facts = [("Entry", f"{entry.name} in {entry.registry}")]
+        facts = [Fact("Entry", f"{entry.name} in {entry.registry}")]
         facts += details.facts(self._catalog, entry, self._settings.pins)
-        return [(label, printable(text)) for label, text in facts]
+        return [(fact.label, printable(fact.text), fact.look) for fact in facts]
 
     def _warnings(self, answer: Answer | None) -> Iterator[str]:
         yield self._settings.warning

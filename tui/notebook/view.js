@@ -500,9 +500,9 @@ class View {
     }
     this.notices.replaceChildren(...notices.map((text) => element("div", "", {}, text)));
     this.facts.replaceChildren(
-      ...facts.flatMap(([label, text]) => [
+      ...facts.flatMap(([label, text, look]) => [
         element("div", "term", {}, label),
-        element("div", "fact", { "data-label": label }, text),
+        element("div", "fact", { "data-look": look }, text),
       ]),
     );
   }

@@ -1,6 +1,6 @@
 """Text under labels, wrapped and scrolling: an entry's details in full, and the help."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,8 +9,8 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from tui.facts import Fact
 from tui.screens.dialog import Dialog
-from tui.widgets.detail_pane import Facts, fact_look
 from tui.widgets.lines import Lines, Span, fit, width_of, wrap
 
 
@@ -22,23 +22,21 @@ class _Sheet(Lines, ScrollView, can_focus=True):
         Binding("G", "scroll_end", show=False),
     ]
 
-    def __init__(self, facts: Facts, label_look: str) -> None:
+    def __init__(self, facts: Sequence[Fact], label_look: str) -> None:
         super().__init__()
         self._facts, self._label_look = facts, label_look
         self._lines: list[list[Span]] = []
 
     def _lay_out(self, width: int) -> Iterator[list[Span]]:
-        indent = min(max(width_of(label) for label, text in self._facts if text) + 2, width // 2)
-        for at, (label, text) in enumerate(self._facts):
+        indent = min(max(width_of(fact.label) for fact in self._facts if fact.text) + 2, width // 2)
+        for at, (label, text, look, _) in enumerate(self._facts):
             if not text:
-                yield from [[]] * bool(at)
+                if at:
+                    yield []
                 yield [(label, "strong")]
                 continue
             for row, line in enumerate(wrap(text, width - indent - 1)):
-                yield [
-                    (fit("" if row else label, indent), self._label_look),
-                    (line, fact_look(label)),
-                ]
+                yield [(fit("" if row else label, indent), self._label_look), (line, look)]
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(list(self._lay_out(width)))
@@ -57,12 +55,19 @@ class SheetScreen(Dialog[str]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,question_mark", "close", show=False)]
 
-    def __init__(self, title: str, facts: Facts, keys: str = "", label_look: str = "muted") -> None:
+    def __init__(
+        self,
+        title: str,
+        facts: Iterable[Fact | tuple[str, str]],
+        keys: str = "",
+        label_look: str = "muted",
+    ) -> None:
         super().__init__()
-        self._title, self.facts, self._keys, self._label_look = title, facts, keys, label_look
+        self._title, self._keys = title, keys
+        self._sheet = _Sheet([Fact(*fact) for fact in facts], label_look)
 
     def compose(self) -> ComposeResult:
-        yield self.framed(_Sheet(self.facts, self._label_look), self._title, self._keys)
+        yield self.framed(self._sheet, self._title, self._keys)
 
 
 class DetailsScreen(SheetScreen):
@@ -75,7 +80,7 @@ class DetailsScreen(SheetScreen):
         Binding("o", "leave_for('counterparts')", show=False),
     ]
 
-    def __init__(self, title: str, facts: Facts) -> None:
+    def __init__(self, title: str, facts: Sequence[Fact]) -> None:
         super().__init__(title, facts, "y copy · h history · o elsewhere")
 
     def action_leave_for(self, action: str) -> None:

@@ -3,28 +3,20 @@ from collections.abc import Sequence
 from textual.strip import Strip
 
 from registry.entry import Entry
-from tui.details import CAUTION
+from tui.facts import Fact
 from tui.widgets.lines import Lines, Span, fit, width_of, wrap
 
-Facts = Sequence[tuple[str, str]]
-
 _LABEL = 12
-# Lines are scarce, so these follow the fact before them on its line.
-_RUN_ON = ("Bits", "Epsilon", "Smallest", "Specials", "Since", "Licence", "Path")
-
-
-def fact_look(label: str) -> str:
-    return {CAUTION: "caution", "Value": "number"}.get(label, "")
 
 
 class DetailPane(Lines):
     """The current row's facts: as many as fit, each on a line unless there is room to wrap."""
 
     _entry: Entry | None = None
-    _facts: Facts = ()
+    _facts: Sequence[Fact] = ()
     _lines: list[list[Span]] | None = None
 
-    def show(self, entry: Entry | None, facts: Facts) -> None:
+    def show(self, entry: Entry | None, facts: Sequence[Fact]) -> None:
         if entry != self._entry:
             self._entry, self._facts, self._lines = entry, facts, None
             self.refresh()
@@ -44,29 +36,38 @@ class DetailPane(Lines):
         width, height = self.size
         if self._entry is None:
             return [[("─" * width, "muted")]]
-        facts: list[tuple[str, str]] = []
-        for label, text in self._facts:
-            if label in _RUN_ON:
-                facts[-1] = facts[-1][0], f"{facts[-1][1]} · {label.lower()} {text}"
-            else:
-                facts.append((label, text))
+        facts = _run_on(self._facts)
         room, spare = width - _LABEL - 2, height - 1 - len(facts)
-        title = f" {self._entry.name} "
-        where = f"in {self._entry.registry} "
-        more = f" Enter: {-spare} more ─" if spare < 0 else ""
-        rule = "─" * (width - 1 - width_of(title + where + more))
-        lines: list[list[Span]] = [
-            [("─", "muted"), (title, "strong"), (where + rule + more, "muted")]
-        ]
-        for label, text in facts[: height - 1]:
-            wrapped = wrap(text, room) if spare > 0 and len(text) > room else [text]
-            wrapped[max(spare, 0) :] = [" ".join(wrapped[max(spare, 0) :])][: len(wrapped) > spare]
-            spare -= len(wrapped) - 1
-            for at, part in enumerate(wrapped):
-                lines.append(
-                    [
-                        (" " + fit("" if at else label, _LABEL), "muted"),
-                        (fit(part, room), fact_look(label)),
-                    ]
-                )
+        lines = [_title_line(self._entry, width, hidden=-spare)]
+        for label, text, look, _ in facts[: height - 1]:
+            parts = _wrapped(text, room, spare)
+            spare -= len(parts) - 1
+            for at, part in enumerate(parts):
+                heading = " " + fit("" if at else label, _LABEL)
+                lines.append([(heading, "muted"), (fit(part, room), look)])
         return lines
+
+
+def _run_on(facts: Sequence[Fact]) -> list[Fact]:
+    joined: list[Fact] = []
+    for fact in facts:
+        if fact.minor:
+            label, text, look, _ = joined.pop()
+            fact = Fact(label, f"{text} · {fact.label.lower()} {fact.text}", look)
+        joined.append(fact)
+    return joined
+
+
+def _title_line(entry: Entry, width: int, hidden: int) -> list[Span]:
+    title, where = f" {entry.name} ", f"in {entry.registry} "
+    more = f" Enter: {hidden} more ─" if hidden > 0 else ""
+    rule = "─" * (width - 1 - width_of(title + where + more))
+    return [("─", "muted"), (title, "strong"), (where + rule + more, "muted")]
+
+
+def _wrapped(text: str, room: int, spare: int) -> list[str]:
+    """On one line and at most `spare` more. The last takes all the rest, to be cut when drawn."""
+    if spare <= 0 or len(text) <= room:
+        return [text]
+    lines = wrap(text, room)
+    return [*lines[:spare], " ".join(lines[spare:])] if len(lines) > spare else lines

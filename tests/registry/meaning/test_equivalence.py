@@ -1,7 +1,8 @@
 import pytest
 
 from registry.catalog import Catalog
-from registry.meaning.equivalence import counterparts, type_facts
+from registry.meaning.equivalence import relations
+from registry.meaning.labels import label_of
 from tests.support import made_up
 
 ONNX = "onnx/TensorProto.DataType"
@@ -16,7 +17,7 @@ def entry(text):
 
 def match(one, other):
     id, name = other.split()
-    found = counterparts(Catalog(), entry(one), [id])
+    found = relations(Catalog(), entry(one), [id])
     return next((c.match for c in found if c.entry.name == name), None)
 
 
@@ -82,20 +83,20 @@ def test_every_match_holds_from_both_sides(kind):
         for registry in catalog.select()
         if registry.kind == kind
         for one in registry
-        for other, match, _ in counterparts(catalog, one)
+        for other, match, *_ in relations(catalog, one)
     }
     assert len(pairs) > 100
     assert {(c, d, a, b, match) for a, b, c, d, match in pairs} == pairs
 
 
 def test_a_near_match_says_what_differs():
-    (found,) = counterparts(Catalog(), entry("armnn/DataType QAsymmU8"), ["onnx"])
+    (found,) = relations(Catalog(), entry("armnn/DataType QAsymmU8"), ["onnx"])
     assert "not quantised" in found.why
     assert "zero point" in found.why
 
 
 def test_exact_ones_come_first_and_the_own_registry_is_left_out():
-    found = counterparts(Catalog(), entry(f"{TORCH} Byte"))
+    found = relations(Catalog(), entry(f"{TORCH} Byte"))
     matches = [c.match for c in found]
     assert matches == sorted(matches)
     assert set(matches) == {"exact", "near"}
@@ -104,43 +105,19 @@ def test_exact_ones_come_first_and_the_own_registry_is_left_out():
 
 
 def test_a_pin_picks_the_release_and_comes_first():
-    first = counterparts(Catalog(), entry(f"{ONNX} FLOAT16"), pins={"openvino": "2024.6.0"})[0]
+    first = relations(Catalog(), entry(f"{ONNX} FLOAT16"), pins={"openvino": "2024.6.0"})[0]
     assert (first.entry.release, first.entry.name, first.entry.value) == ("2024.6.0", "f16", 4)
     assert first.entry.other_releases["2025.1.0"] == "f32"
 
 
 def test_another_release_of_the_same_registry_can_be_the_target():
-    (found,) = counterparts(Catalog(), entry("openvino/Type_t f16"), ["openvino/Type_t@2024.6"])
+    (found,) = relations(Catalog(), entry("openvino/Type_t f16"), ["openvino/Type_t@2024.6"])
     assert found.entry.value == 4
 
 
 def test_own_registries_are_never_matched_by_spelling():
     own = made_up("vendor/DataType", {"FLOAT16": 1}, kind="dtype")
     catalog = Catalog([own])
-    assert counterparts(catalog, own.entries[0]) == []
-    assert counterparts(catalog, entry(f"{ONNX} FLOAT16"), ["vendor"]) == []
-    assert "own registries have no meanings" in type_facts(catalog, own.entries[0])[0][1]
-
-
-@pytest.mark.parametrize(
-    ("text", "label", "part"),
-    [
-        (f"{ONNX} FLOAT16", "Range", "-65504 to 65504"),
-        (f"{ONNX} FLOAT8E4M3FN", "Specials", "no infinity"),
-        (f"{ONNX} INT4", "Range", "-8 to 7"),
-        (f"{ONNX} COMPLEX64", "Bits", "64"),
-        ("xla/PrimitiveType S4", "Packing", "one value to a byte"),
-        (f"{TORCH} Float8_e5m3fnu", "Range", "0 to 114688"),
-        (f"{TAGS} dnnl_nChw8c", "Blocks", "8 along channels"),
-        ("mindspore/Format KHWC", "Axes", "output channels, height, width, input channels"),
-        ("numpy/NPY_TYPES NPY_LONG", "Type", "32 on Windows"),
-        (f"{ONNX} UNDEFINED", "Elsewhere", "not set"),
-        ("mnn/DataType DataType_MAX", "Elsewhere", "not a real member"),
-    ],
-)
-def test_facts(text, label, part):
-    assert part in dict(type_facts(Catalog(), entry(text)))[label]
-
-
-def test_other_kinds_have_no_facts():
-    assert type_facts(Catalog(), entry("mnn/NetSource NetSource_ONNX")) == []
+    assert relations(catalog, own.entries[0]) == []
+    assert relations(catalog, entry(f"{ONNX} FLOAT16"), ["vendor"]) == []
+    assert "own registries have no meanings" in label_of(catalog, own.entries[0]).remark
