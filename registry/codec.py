@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterable
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
-from registry.columns import Columns, pack_names
-from registry.entry import KINDS, ROLES, Entry, FrozenDict
+from registry.columns import Columns, Names, sparse
+from registry.entry import KINDS, ROLES, Entry
 from registry.errors import InputError
 from registry.model import Packing, PrinterSpec, Registry, Retired, Source, Traits
 
@@ -102,13 +102,15 @@ def _columns(rows: list[list[Any]], printers: list[str]) -> Columns:
     _expect(names, str)
     _expect(values, int, str, _NONE)
     _expect(since + notes, str, _NONE)
-    _expect((text for row in texts if printers for text in row), str, _NONE)
+    prints = dict(zip(printers, zip(*texts, strict=True), strict=True)) if printers and rows else {}
+    _expect(chain.from_iterable(prints.values()), str, _NONE)
     return Columns(
-        pack_names(names),
+        Names(names),
         values,
         bytes(map(_ROLE_PLACES.__getitem__, roles)).ljust(len(rows), b"\0"),
-        [FrozenDict(zip(printers, row, strict=True)) for row in texts if printers],
-        *([text or "" for text in column] if any(column) else () for column in (since, notes)),
+        prints,
+        sparse(since),
+        sparse(notes),
     )
 
 

@@ -1,6 +1,8 @@
 """One registry across its releases."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
+from itertools import repeat
 
 from registry.entry import Entry, FrozenDict, Value
 from registry.errors import NotFoundError, quoted
@@ -25,6 +27,7 @@ class Lineage:
         self._plain = {registry.release: registry for registry in ordered}
         self._notes = notes
         self._annotated: dict[str, Registry] = {}
+        self._compared: dict[str, Mapping[Value, Mapping[str, str]]] = {}
         self.releases = tuple(self._plain)
         """Oldest first."""
         self.id = ordered[0].id
@@ -75,10 +78,16 @@ class Lineage:
         names = {other: self._name(other, value) for other in self.releases}
         return {other: name for other, name in names.items() if name not in ("", names[release])}
 
-    def _other_meanings(self, release: str) -> dict[Value, dict[str, str]]:
+    def _other_meanings(self, release: str) -> Mapping[Value, Mapping[str, str]]:
         """For each value, its name in the releases that share no name for it with this one."""
+        if release not in self._compared:
+            meanings = self._compare(release)
+            self._compared[release] = {value: FrozenDict(meanings[value]) for value in meanings}
+        return self._compared[release]
+
+    def _compare(self, release: str) -> dict[Value, dict[str, str]]:
         meanings: dict[Value, dict[str, str]] = {}
-        ours = set(_pairs(self._plain[release])) if len(self.releases) > 1 else set()
+        ours = set(_pairs(self._plain[release]))
         own_values = {value for value, _ in ours}
         for other in (other for other in self.releases if other != release):
             theirs = _pairs(self._plain[other])
@@ -95,18 +104,15 @@ class Lineage:
         return meanings
 
     def _annotate(self, registry: Registry) -> Registry:
-        others, notes = self._other_meanings(registry.release), self._notes
-        if not others and not notes:
+        if len(self.releases) == 1 and not self._notes:
             return registry
-        entries = [
-            e._replace(
-                note=notes.get(e.name, e.note), other_releases=FrozenDict(others.get(e.value, ()))
-            )
-            if e.value in others or e.name in notes
-            else e
-            for e in columns(registry).entries(registry.id, registry.release, registry.kind)
-        ]
-        return registry._replace(entries=entries)
+        table = columns(registry)
+        if len(self.releases) > 1:
+            table = table._replace(other_releases=partial(self._other_meanings, registry.release))
+        if self._notes:
+            own = table.notes or repeat("")
+            table = table._replace(notes=list(map(self._notes.get, table.names, own)))
+        return registry._replace(entries=table)
 
     def absent_notice(self, registry: Registry, value: int) -> str:
         """What there is to say about a number that no member of `registry` has; often nothing."""

@@ -4,11 +4,11 @@ These are named tuples and plain classes because importing `dataclasses` takes l
 whole look-up.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
-from registry.columns import Columns, columns_of
+from registry.columns import Columns, columns_of, places
 from registry.entry import NOTHING, ROLES, Entry, FrozenDict, Kind, Value, entries_html, other_signs
 from registry.errors import NotFoundError, nearest, quoted
 
@@ -95,7 +95,8 @@ class Registry(_Frozen):
     ) -> None:
         vars(self).update(id=id, release=release, kind=kind)
         vars(self).update(source=source, notes=tuple(notes), traits=traits)
-        # Either form gives the other when it is first asked for.
+        # Either form gives the other when it is first asked for. A look-up scans the columns,
+        # unless the entries are there: then it is likely one of many, and uses a dict.
         if isinstance(entries, Columns):
             vars(self).update(_columns=entries)
         else:
@@ -103,11 +104,15 @@ class Registry(_Frozen):
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
-        return tuple(self._columns.entries(self.id, self.release, self.kind))
+        return tuple(entry_at(self, at) for at in range(len(self)))
 
     @cached_property
     def _columns(self) -> Columns:
         return columns_of(self.entries)
+
+    @property
+    def _has_entries(self) -> bool:
+        return "entries" in vars(self)
 
     def _replace(self, **changes: Any) -> "Registry":
         """A copy with other fields. The entries follow a new id, release or kind."""
@@ -139,20 +144,32 @@ class Registry(_Frozen):
     @cached_property
     def _by_value(self) -> dict[Value, list[Entry]]:
         found: dict[Value, list[Entry]] = {}
-        for entry in sorted(self.entries, key=lambda e: (e.role != "member", e.role != "alias")):
-            if entry.value is not None:
-                found.setdefault(entry.value, []).append(entry)
+        for entry in self.entries:
+            found.setdefault(entry.value, []).append(entry)
         return found
+
+    def _named(self, name: str) -> Entry | None:
+        if self._has_entries:
+            return self._by_name.get(name)
+        at = max(self._columns.names.places(name), default=None)
+        return None if at is None else entry_at(self, at)
 
     def by_name(self, name: str) -> Entry:
         """The entry of exactly this name."""
-        if name not in self._by_name:
-            raise NotFoundError(f"{self} has no {quoted(name)}.{nearest(str(name), self._by_name)}")
-        return self._by_name[name]
+        if (entry := self._named(name)) is None:
+            hint = nearest(str(name), self._columns.names)
+            raise NotFoundError(f"{self} has no {quoted(name)}.{hint}")
+        return entry
 
     def all_by_value(self, value: Value) -> tuple[Entry, ...]:
         """Every entry with this value: the member, then aliases, then sentinels."""
-        return tuple(self._by_value.get(value, ()))
+        if value is None:
+            return ()
+        if self._has_entries:
+            found = self._by_value.get(value, [])
+        else:
+            found = [entry_at(self, at) for at in places(self._columns.values, value)]
+        return tuple(sorted(found, key=lambda entry: ROLES.index(entry.role)))
 
     def by_value(self, value: int | str) -> Entry:
         """The entry with this value; the member where it has several names.
@@ -164,9 +181,11 @@ class Registry(_Frozen):
                 return entries[0]
         near = ""
         if isinstance(value, int):
-            numbers = [number for number in self._by_value if isinstance(number, int)]
-            closest = sorted(sorted(numbers, key=lambda number: abs(number - value))[:2])
-            near = ", ".join(f"{n} ({self._by_value[n][0].name})" for n in closest)
+            import heapq
+
+            numbers = dict.fromkeys(n for n in self._columns.values if isinstance(n, int))
+            closest = sorted(heapq.nsmallest(2, numbers, key=lambda number: abs(number - value)))
+            near = ", ".join(f"{n} ({self.all_by_value(n)[0].name})" for n in closest)
         raise NotFoundError(f"{self} has no value {value!r}.{f' Nearest: {near}.' if near else ''}")
 
     def records(self) -> list[dict[str, Any]]:
@@ -177,11 +196,11 @@ class Registry(_Frozen):
         return iter(self.entries)
 
     def __len__(self) -> int:
-        return len(self.entries if "entries" in vars(self) else self._columns.roles)
+        return len(self.entries if self._has_entries else self._columns.roles)
 
     def __contains__(self, item: object) -> bool:
         """Whether it holds this entry, or an entry of this name."""
-        return item in self._by_name if isinstance(item, str) else item in self.entries
+        return self._named(item) is not None if isinstance(item, str) else item in self.entries
 
     def __str__(self) -> str:
         return f"{self.id}@{self.release}"
@@ -198,18 +217,24 @@ def columns(registry: Registry) -> Columns:
     return registry._columns
 
 
-def entry_at(registry: Registry, at: int, name: Callable[[], str]) -> Entry:
-    """One entry, without making the rest. Unpacking its `name` is left to the caller's cache."""
-    if "entries" in vars(registry):
+def entry_at(registry: Registry, at: int) -> Entry:
+    """One entry, without making the rest."""
+    if registry._has_entries:
         return registry.entries[at]
-    table = registry._columns
-    prints, since, notes = table.prints, table.since, table.notes
+    names, values, roles, prints, since, notes, other_releases = registry._columns
     return Entry(
-        *(registry.id, registry.release, registry.kind),
-        *(name(), table.values[at], ROLES[table.roles[at]]),
-        prints[at] if prints else NOTHING,
+        registry.id,
+        registry.release,
+        registry.kind,
+        names[at],
+        values[at],
+        ROLES[roles[at]],
+        FrozenDict({printer: texts[at] for printer, texts in prints.items()})
+        if prints
+        else NOTHING,
         since[at] if since else "",
         notes[at] if notes else "",
+        other_releases().get(values[at], NOTHING),
     )
 
 

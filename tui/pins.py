@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from registry.catalog import Catalog, Pins
 from registry.matching.finder import Answer
+from registry.phrases import first_few
 from registry.releases import pick_release
 
 _MOST_NAMED = 4
@@ -33,11 +34,10 @@ def pin_warnings(catalog: Catalog, pins: Pins, ids: Iterable[str]) -> list[str]:
             lacking.setdefault(framework, []).append(name)
     warnings = []
     for framework, names in lacking.items():
-        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
         warnings.append(
             lost_pin_warning(catalog, framework, pins[framework])
             or f"Not held at the pinned {framework}@{pins[framework]}, so given in the newest "
-            f"release: {', '.join(names[:_MOST_NAMED])}{more}."
+            f"release: {first_few(names, _MOST_NAMED)}."
         )
     return warnings
 

@@ -1,11 +1,14 @@
 """The rows of the table: a search's results, sorted or grouped."""
 
+import heapq
+from array import array
 from collections.abc import Callable, Collection, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 from registry.entry import KINDS, Entry, printed_text
 from registry.matching.finder import Answer
+from registry.matching.results import Results
 from registry.query import Number
 from tui.likelihood import likelihood
 from tui.wording import KIND_TITLES
@@ -26,10 +29,13 @@ class Group(NamedTuple):
 
 
 Row = Entry | Group
+Landing = Callable[[Row], bool] | int | None
+"""The cursor's row among new ones: the first to pass a test, a position, or the first entry."""
 
 _SORT_KEYS: dict[str, Callable[[Entry], Any]] = {
     "Name": lambda entry: entry.name.lower(),
-    "Value": lambda entry: (isinstance(entry.value, str), entry.value),
+    # An unresolved value is neither great nor small, and goes last either way.
+    "Value": lambda e: None if e.value is None else (isinstance(e.value, str), e.value),
     "Registry": lambda entry: entry.registry.lower(),
     "Prints": lambda entry: printed_text(entry).lower(),
 }
@@ -39,15 +45,27 @@ SORTABLE = tuple(_SORT_KEYS)
 _SHARES = {"dtype": 0.42, "status": 0.3, "operator": 0.14}
 _OTHER_SHARE = 0.07
 _LESSER = "Names with these digits"
+_SORTED_AT_ONCE = 5000
 
 
-def sort_rows(entries: Sequence[Entry], sort: Sort) -> Sequence[Entry]:
-    if not sort.column:
-        return entries
-    # An unresolved value is neither great nor small.
-    last = [e for e in entries if e.value is None] if sort.column == "Value" else []
-    rest = [e for e in entries if e.value is not None] if last else entries
-    return sorted(rest, key=_SORT_KEYS[sort.column], reverse=sort.descending) + last
+def sort_rows(entries: Results, sort: Sort) -> Results:
+    """In runs that are then merged: one long sort would keep the interpreter from the keys."""
+    keys = list(map(_SORT_KEYS[sort.column], entries))
+    known = [at for at, key in enumerate(keys) if key is not None]
+    runs = [
+        sorted(known[at : at + _SORTED_AT_ONCE], key=keys.__getitem__, reverse=sort.descending)
+        for at in range(0, len(known), _SORTED_AT_ONCE)
+    ]
+    order = array("I", heapq.merge(*runs, key=keys.__getitem__, reverse=sort.descending))
+    order.extend(at for at, key in enumerate(keys) if key is None)
+    return Results(entries.__getitem__, order)
+
+
+def landing_row(rows: Sequence[Row], landing: Landing) -> int:
+    first_entry = 1 if rows and isinstance(rows[0], Group) else 0
+    if callable(landing):
+        return next((at for at, row in enumerate(rows) if landing(row)), first_entry)
+    return first_entry if landing is None else landing
 
 
 def same_name(entry: Entry | None) -> Callable[[Row], bool]:

@@ -1,6 +1,5 @@
 """Searching on a thread of its own, so that typing never waits for a large catalog."""
 
-import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from registry.catalog import Pins
 from registry.errors import Error
 from registry.matching.finder import Answer, Finder
 from registry.query import with_scope
-from tui.rows import Row, Sort, group_rows, sort_rows
+from tui.rows import Landing, Row, Sort, group_rows, landing_row, sort_rows
 from tui.wording import no_match_text
 
 
@@ -33,7 +32,7 @@ class Outcome(NamedTuple):
     """The matches by registry, also outside what the sidebar has selected."""
     outside: int = 0
     """The matches outside the scope, where it has none as typed."""
-    seconds: float = 0
+    cursor: int = 0
 
 
 class Searcher:
@@ -48,23 +47,18 @@ class Searcher:
     def prepare(self) -> None:
         self._thread.submit(self._finder.prepare)
 
-    def start(self, request: Request) -> Future[Outcome]:
+    def start(self, request: Request, landing: Landing) -> Future[Outcome]:
         """A request that has not begun yet is dropped for this one."""
         if self._latest is not None:
             self._latest.cancel()
-        self._latest = self._thread.submit(_timed, self._finder, request)
+        self._latest = self._thread.submit(_search, self._finder, request, landing)
         return self._latest
 
     def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
 
 
-def _timed(finder: Finder, request: Request) -> Outcome:
-    started = time.thread_time()
-    return _search(finder, request)._replace(seconds=time.thread_time() - started)
-
-
-def _search(finder: Finder, request: Request) -> Outcome:
+def _search(finder: Finder, request: Request, landing: Landing) -> Outcome:
     try:
         answer = finder.find(request.text, request.selected)
     except Error as error:
@@ -78,7 +72,10 @@ def _search(finder: Finder, request: Request) -> Outcome:
         counts = {**everywhere.counts, **counts}
         if lacks_matches and not (answer.results and everywhere.fuzzy_marks):
             outside = sum(n for id, n in everywhere.counts.items() if id not in answer.counts)
-    rows: Sequence[Row] = sort_rows(answer.results, request.sort)
-    if not request.sort.column:
-        rows = group_rows(answer, finder.pins, request.height, request.opened)
-    return Outcome(answer, rows, "" if rows else no_match_text(answer), counts, outside)
+    rows: Sequence[Row] = (
+        sort_rows(answer.results, request.sort)
+        if request.sort.column
+        else group_rows(answer, finder.pins, request.height, request.opened)
+    )
+    why_none = "" if rows else no_match_text(answer)
+    return Outcome(answer, rows, why_none, counts, outside, landing_row(rows, landing))

@@ -1,16 +1,15 @@
 """The registries in scope: the grades of a query's terms there, and the order of its matches."""
 
 import re
-from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache, reduce
-from itertools import chain, pairwise, starmap
 from typing import NamedTuple
 
 from registry.entry import KINDS
-from registry.matching import fuzzy
+from registry.matching import exact, fuzzy
 from registry.matching import grades as g
 from registry.matching.index import Index
+from registry.matching.ranking import LEFT_OUT, Ranking
 from registry.meaning.spellings import spelled_keys
 from registry.model import Registry
 from registry.query import Number, Term, Text
@@ -36,16 +35,16 @@ class Corpus:
         self.grade = lru_cache(maxsize=16, typed=True)(self._grade)
 
     def _grade(self, term: Term) -> Graded:
-        grades = self.index.grade(term)
+        grades = exact.grade(self.index, term)
         if not isinstance(term, Text):
             return Graded(grades, (term.text,) if isinstance(term, Number) else ())
         if g.any_hit(grades):
             return Graded(grades, (term.text,))
         # A name as code writes it, with a qualifier that tells the framework or the registry.
         *qualifiers, name = re.split(r"::|\.", term.text)
-        known = filter(g.any_hit, map(self.index.grade_qualifier, filter(None, qualifiers[:4])))
-        if name and (where := list(known)):
-            qualified = reduce(g.add, where, self.index.grade(Text(name)))
+        graded = (exact.grade_qualifier(self.index, word) for word in qualifiers[:4] if word)
+        if name and (where := list(filter(g.any_hit, graded))):
+            qualified = reduce(g.add, where, exact.grade(self.index, Text(name)))
             if g.any_hit(qualified):
                 return Graded(qualified, (name,))
         if spelled_keys(term.text.lower()):
@@ -57,30 +56,21 @@ class Corpus:
     def counts(self, grades: bytes) -> dict[str, int]:
         """The number of matches in each registry that has any."""
         counts: dict[str, int] = {}
-        for registry, (start, end) in zip(
-            self.index.registries, pairwise(self.index.starts), strict=True
-        ):
+        for registry, (start, table) in zip(self.index.registries, self.index.tables, strict=True):
+            end = start + len(table.roles)
             if hits := end - start - grades.count(g.MISS, start, end):
                 counts[registry.id] = counts.get(registry.id, 0) + hits
         return counts
 
-    def rank(self, grades: bytes, terms: Sequence[Term]) -> Sequence[int]:
-        """The positions of the matches, best first. Each sort keeps the order of the one before."""
-        if not terms:
-            return self._rank_runs(grades)
-        hits = g.hit_positions(grades)
+    def rank(self, grades: bytes, terms: Sequence[Term]) -> Ranking:
+        """The positions of the matches, best first."""
+        keys = [
+            grades.translate(bytes(range(g.MISS)).ljust(256, bytes([LEFT_OUT]))),
+            self._precedence,
+        ]
         if any(isinstance(term, Text) for term in terms):
-            hits.sort(key=self.index.name_lengths.__getitem__)
-        hits.sort(key=self._precedence.__getitem__)
-        hits.sort(key=grades.__getitem__)
-        return hits
-
-    def _rank_runs(self, grades: bytes) -> Sequence[int]:
-        """With filters alone, long runs of entries rank alike. The browser opens on this."""
-        keys = g.summed(grades, self._precedence)
-        runs = re.finditer(rb"([\x00-\x7e])\1*+", keys)
-        ordered = sorted((run.span() for run in runs), key=lambda span: keys[span[0]])
-        return array("I", chain.from_iterable(starmap(range, ordered)))
+            keys.append(self.index.name_lengths)
+        return Ranking(*keys)
 
     @cached_property
     def _precedence(self) -> bytes:

@@ -1,14 +1,14 @@
 """From a query to its answer."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 from itertools import islice
 from typing import NamedTuple
 
 from registry.catalog import Catalog, Pins
-from registry.entry import NOTHING
+from registry.entry import NOTHING, Entry
 from registry.errors import quoted
+from registry.matching import exact
 from registry.matching import grades as g
 from registry.matching.corpus import Corpus, Graded
 from registry.matching.results import Results
@@ -68,22 +68,27 @@ class Finder:
         corpus = self._corpus(scopes) if scopes else self._everything(())
         index = corpus.index
         graded = list(map(corpus.grade, query.terms))
-        grades = reduce(
-            g.add, (one.grades for one in graded), index.grade_filters(query.kinds, query.states)
-        )
-        hits = corpus.rank(grades, query.terms)
-        counts = corpus.counts(grades)
-
+        allowed = exact.grade_filters(index, query.kinds, query.states)
+        grades = reduce(g.add, (one.grades for one in graded), allowed)
         terms = list(zip(query.terms, graded, strict=True))
-        notices = list(_approximation_notices(terms, hits))
+        composed = composed_entries(self.catalog, query, index.registries, scoped=bool(scopes))
+        if composed and any(one.fuzzy for one in graded):  # A packed name was no typo after all.
+            grades, terms = bytes([g.MISS]) * index.size, []
 
-        if composed := composed_entries(self.catalog, query, index.registries, scoped=bool(scopes)):
-            if any(one.fuzzy for one in graded):  # A packed name was no typo after all.
-                hits, counts, terms = [], {}, []
-            at = bisect_left(hits, g.COMPOSED, key=grades.__getitem__)
-            hits, notices = [*hits[:at], *range(-len(composed), 0), *hits[at:]], []
-            for entry in composed:
-                counts[entry.registry] = counts.get(entry.registry, 0) + 1
+        ranking, counts = corpus.rank(grades, query.terms), corpus.counts(grades)
+        for entry in composed:
+            counts[entry.registry] = counts.get(entry.registry, 0) + 1
+        first_composed = g.better_than(grades, g.COMPOSED) if composed else 0
+
+        def ranked(rank: int) -> Entry:
+            if rank < first_composed:
+                return index.entry(ranking[rank])
+            if rank < first_composed + len(composed):
+                return composed[rank - first_composed]
+            return index.entry(ranking[rank - len(composed)])
+
+        size = len(ranking) + len(composed)
+        notices = list(_approximation_notices(terms, ranking[0])) if size and not composed else []
         if scopes:
             notices[:0] = islice(
                 absent_notices(self.catalog, query, index.registries), _MOST_ABSENT
@@ -93,11 +98,11 @@ class Finder:
             query,
             " ".join(",".join(either) for either in scopes),
             index.registries,
-            Results(index.entries, hits, notices, composed),
+            Results(ranked, range(size), notices),
             counts,
             tuple(mark for _, one in terms if not one.fuzzy for mark in one.marks),
             tuple(one.marks for _, one in terms if one.fuzzy),
-            tuple(_written(term) for term, one in terms if not hits and not g.any_hit(one.grades)),
+            tuple(_written(term) for term, one in terms if not size and not g.any_hit(one.grades)),
         )
 
 
@@ -105,12 +110,10 @@ def _written(term: Term) -> str:
     return term.text if isinstance(term, Text | Number) else "that range"
 
 
-def _approximation_notices(
-    terms: Sequence[tuple[Term, Graded]], hits: Sequence[int]
-) -> Iterator[str]:
+def _approximation_notices(terms: Sequence[tuple[Term, Graded]], best: int) -> Iterator[str]:
     """Results that are not what was asked for must not pass for it."""
-    for term, graded in terms if hits else ():
+    for term, graded in terms:
         if graded.fuzzy:
             yield f"Nothing has {quoted(_written(term))} as typed; these come closest."
-        elif isinstance(term, Number) and graded.grades[hits[0]] == g.DIGITS:
+        elif isinstance(term, Number) and graded.grades[best] == g.DIGITS:
             yield f"None of these has the value {term.text}; their names only contain it."

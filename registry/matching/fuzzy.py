@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from itertools import chain
 
+from registry.columns import offsets
 from registry.matching import grades as g
-from registry.matching.haystack import offsets, squashed, words_pattern
+from registry.matching.boundaries import squashed, words_pattern
+from registry.matching.exact import spelled_places
+from registry.matching.haystack import is_whole
 from registry.matching.index import Index
 from registry.meaning.spellings import spellings
 
@@ -28,7 +31,7 @@ def corrections(index: Index, text: str) -> list[str]:
     head, tail = text[: size // 2], text[size // 2 + 1 :]
     sizes = (size - 1, size, size + 1)
     stretches = set(spellings())
-    for lines in (index.squashed_lines.text, "\n".join(_squashed_ids(index))):
+    for lines in (*index.squashed_lines.texts, "\n".join(_squashed_ids(index))):
         starting = {lines[at : at + size + 1] for at in offsets(lines, head)}
         ending = {
             lines[max(at + len(tail) - size - 1, 0) : at + len(tail)] for at in offsets(lines, tail)
@@ -48,13 +51,11 @@ def subsequence_pattern(text: str) -> re.Pattern[str]:
 
 
 def _squashed_ids(index: Index) -> list[str]:
-    return squashed("\n".join(registry.id for registry in index.registries).lower()).split("\n")
+    return [squashed(id) for id, _, _ in index.ids]
 
 
 def grade(index: Index, text: str, corrected: Sequence[str]) -> bytes:
-    in_ids = (
-        any(c in id for c in corrected) for id in _squashed_ids(index)[: len(index.registries)]
-    )
+    in_ids = (any(c in id for c in corrected) for id in _squashed_ids(index))
     grades = bytearray(g.where(index.by_registry(in_ids), g.TYPO_ID))
     for at, better in chain(_subsequences(index, text), *(_typos(index, c) for c in corrected)):
         grades[at] = min(grades[at], better)
@@ -62,19 +63,20 @@ def grade(index: Index, text: str, corrected: Sequence[str]) -> bytes:
 
 
 def _subsequences(index: Index, text: str) -> Iterator[tuple[int, int]]:
-    lines = index.lines
-    if len(text) < _TYPO_LENGTHS.stop and all(char in lines.text for char in text.lower()):
-        for match in subsequence_pattern(text).finditer(lines.text):
+    texts = index.lines.texts
+    if len(text) < _TYPO_LENGTHS.stop and all(any(c in t for t in texts) for c in text.lower()):
+        for at, match in index.lines.matches(subsequence_pattern(text)):
             skipped = max(len(match[0]) - len(text), 0)
-            yield lines.line(match.start()), min(g.SUBSEQUENCE + skipped, g.WORST_TERM)
+            yield at, min(g.SUBSEQUENCE + skipped, g.WORST_TERM)
 
 
 def _typos(index: Index, correction: str) -> Iterator[tuple[int, int]]:
-    yield from ((at, g.TYPO_NAME) for at, _ in index.spelled(correction))
-    joined = index.squashed_lines
-    found = list(offsets(joined.text, correction))
-    for start in found:
-        is_whole = joined.is_whole(start, start + len(correction))
-        yield joined.line(start), g.TYPO_NAME if is_whole else g.TYPO_SUBSTRING
-    for lines in (index.lines, index.humps) if found else ():
-        yield from zip(lines.lines_with(words_pattern(correction, loose=True)), repeat(g.TYPO_WORD))
+    yield from ((at, g.TYPO_NAME) for at in spelled_places(index, correction))
+    is_there = False
+    for at, match in index.squashed_lines.matches(re.compile(re.escape(correction))):
+        is_there = True
+        yield at, g.TYPO_NAME if is_whole(match) else g.TYPO_SUBSTRING
+    if is_there:
+        as_words = words_pattern(correction, loose=True)
+        for lines in (index.lines, index.humps):
+            yield from ((at, g.TYPO_WORD) for at, _ in lines.matches(as_words))

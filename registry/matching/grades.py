@@ -4,9 +4,6 @@ Bytes let a keystroke grade 50,000 entries with a handful of calls into C and no
 An entry's grade for a query is the sum of its grades for the terms.
 """
 
-import re
-from itertools import compress
-
 # Text.
 SAME_CASE = 0
 WHOLE_NAME = 1
@@ -35,7 +32,6 @@ WORST_TERM = 46
 MISS = 127
 _WORST_SUM = MISS - 1 - WORST_TERM
 _CAP = bytes(MISS if total >= MISS else min(total, _WORST_SUM) for total in range(256))
-_IS_HIT = bytes(grade < MISS for grade in range(256))
 
 
 def summed(*terms: bytes | bytearray) -> bytes:
@@ -57,8 +53,6 @@ def any_hit(grades: bytes) -> bool:
     return grades.count(MISS) < len(grades)
 
 
-def hit_positions(grades: bytes) -> list[int]:
-    is_hit = grades.translate(_IS_HIT)
-    if is_hit.count(1) * 10 > len(grades):
-        return list(compress(range(len(grades)), is_hit))
-    return [hit.start() for hit in re.finditer(b"\x01", is_hit)]
+def better_than(grades: bytes, grade: int) -> int:
+    """The number of entries that match better."""
+    return len(grades.translate(None, bytes(range(grade, 256))))

@@ -1,24 +1,20 @@
 """What a search returns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, overload
 
 from registry.entry import Entry, entries_html
+from registry.phrases import counted
 
 
 class Results(Sequence[Entry]):
     """The matching entries, best first."""
 
     def __init__(
-        self,
-        entries: Sequence[Entry],
-        positions: Sequence[int],
-        notices: Sequence[str] = (),
-        composed: Sequence[Entry] = (),
+        self, entry: Callable[[int], Entry], positions: Sequence[int], notices: Sequence[str] = ()
     ) -> None:
-        """A negative position is one in `composed`."""
-        self._entries, self._composed = entries, composed
-        self._positions = positions
+        """An entry is made, from its position, when it is asked for."""
+        self._entry, self._positions = entry, positions
         self._notices = tuple(notices)
 
     @property
@@ -29,9 +25,6 @@ class Results(Sequence[Entry]):
     def records(self) -> list[dict[str, Any]]:
         """The entries as plain data, such as `pandas.DataFrame` takes."""
         return [entry.record() for entry in self]
-
-    def _entry(self, position: int) -> Entry:
-        return (self._composed if position < 0 else self._entries)[position]
 
     def __len__(self) -> int:
         return len(self._positions)
@@ -45,7 +38,7 @@ class Results(Sequence[Entry]):
     def __getitem__(self, at: slice) -> "Results": ...
     def __getitem__(self, at: int | slice) -> "Entry | Results":
         if isinstance(at, slice):
-            return Results(self._entries, self._positions[at], self._notices, self._composed)
+            return Results(self._entry, self._positions[at], self._notices)
         return self._entry(self._positions[at])
 
     def __eq__(self, other: object) -> bool:
@@ -59,5 +52,8 @@ class Results(Sequence[Entry]):
         return entries_html([matches_text(len(self)), *self.notices], self)
 
 
+NO_RESULTS = Results(list[Entry]().__getitem__, ())
+
+
 def matches_text(count: int) -> str:
-    return "1 match" if count == 1 else f"{count:,} matches"
+    return counted(count, "match", "matches")

@@ -6,6 +6,7 @@ from operator import itemgetter
 from registry.catalog import Catalog
 from registry.composition import compose, leftover_bits, packed_value
 from registry.entry import Entry
+from registry.matching import exact
 from registry.matching import grades as g
 from registry.matching.index import Index
 from registry.model import Registry
@@ -51,7 +52,7 @@ def _readings(catalog: Catalog, registry: Registry, term: Term) -> Iterator[Entr
 
 def _holds(registry: Registry, entry: Entry, terms: Sequence[Term]) -> bool:
     index = Index([registry._replace(entries=[entry])])
-    return all(index.grade(term)[0] != g.MISS for term in terms)
+    return all(exact.grade(index, term)[0] != g.MISS for term in terms)
 
 
 def absent_notices(catalog: Catalog, query: Query, registries: Sequence[Registry]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from itertools import chain, count
 
 from registry.catalog import Catalog
@@ -31,10 +32,7 @@ def run(args: Namespace) -> int:
     _require_terminal(args)
     catalog, selected, warnings = _read_files(args) if args.paths else (Catalog(), "", [])
 
-    # Starting up allocates much and frees little. The app collects again once it is ready.
-    gc.disable()
-    # Textual reads this on import. At its default of 60, each repaint waits for up to 17 ms.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
+    _tune_interpreter()
     from tui.app import Enumscope
 
     app = Enumscope(catalog, " ".join(args.query), selected, pick=args.pick, warnings=warnings)
@@ -47,6 +45,20 @@ def run(args: Namespace) -> int:
     if app.return_code == 1:  # Textual's status after a fault; ours for no match.
         return 2
     return app.return_code or int(args.pick and picked is None)
+
+
+def _tune_interpreter() -> None:
+    # Starting up allocates much and frees little. The app collects again once it is ready.
+    gc.disable()
+    # A key takes the interpreter's lock from a search many times, by default waiting 5 ms for each.
+    sys.setswitchinterval(0.0005)
+    # Textual reads this on import. At its default of 60, each repaint waits for up to 17 ms.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    # asyncio does without ssl where that cannot be imported, which spares 4 MB of OpenSSL.
+    if "ssl" not in sys.modules:
+        sys.modules["ssl"] = None  # type: ignore[assignment]
+        import_module("asyncio")
+        del sys.modules["ssl"]
 
 
 @contextmanager
@@ -72,13 +84,12 @@ def _require_terminal(args: Namespace) -> None:
 
 
 def _read_files(args: Namespace) -> tuple[Catalog, str, list[str]]:
-    from registry.readers.assemble import read_registries
+    from registry.readers.assemble import UNSTORED, read_registries
     from registry.store import DEFAULT_RELEASE
 
     stored = Catalog()
-    name = next(
-        n for n in chain(["files"], map("files-{}".format, count(2))) if not stored.named(n)
-    )
+    names = chain([UNSTORED], (f"{UNSTORED}-{number}" for number in count(2)))
+    name = next(name for name in names if not stored.named(name))
     with reading.progress() as progress:
         registries, warnings = read_registries(
             args.paths, name, DEFAULT_RELEASE, reading.options(args), stored, progress

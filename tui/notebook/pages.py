@@ -10,7 +10,7 @@ from registry.display import printable
 from registry.entry import Entry, entry_cells
 from registry.errors import Error
 from registry.matching.finder import Answer, Finder
-from registry.matching.results import Results, matches_text
+from registry.matching.results import NO_RESULTS, matches_text
 from registry.query import FILTERS, filter_choices, with_filter, with_scope
 from tui import details
 from tui.facts import Fact
@@ -59,7 +59,7 @@ class Pager:
         try:
             answer = self._find(request.query, request.scope)
         except Error as error:
-            results, empty = Results([], []), str(error)
+            results, empty = NO_RESULTS, str(error)
         else:
             results, empty = answer.results, "" if answer.results else no_match_text(answer)
 
@@ -104,7 +104,8 @@ class Pager:
     def _warnings(self, answer: Answer | None) -> Iterator[str]:
         yield self._settings.warning
         yield from self._catalog.warnings
-        yield from answer_pin_warnings(self._catalog, self._settings.pins, answer) if answer else ()
+        if answer:
+            yield from answer_pin_warnings(self._catalog, self._settings.pins, answer)
 
     def _counts(self, request: Request, answer: Answer | None) -> Mapping[str, int]:
         """The matches by registry, outside the selected scope too: they show where to look next."""
@@ -130,7 +131,9 @@ class Pager:
         for id, framework in sorted(
             self._catalog.frameworks.items(), key=lambda f: f[0] not in pins
         ):
-            tags = ["yours"] * framework.own + [f"pinned {pins.get(id)}".strip()] * (id in pins)
+            tags = ["yours"] if framework.own else []
+            if id in pins:
+                tags.append(f"pinned {pins[id]}".strip())
             yield node(id, id, totals[id], printable(", ".join(tags)))
             if id in request.opened:
                 for name, lineage in self._catalog.lineages(id).items():

@@ -1,6 +1,5 @@
 """The browser's panes, kept in step with the query and the scope."""
 
-from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
@@ -14,26 +13,47 @@ from registry.catalog import Catalog, Pins
 from registry.entry import Entry
 from registry.matching.finder import Finder
 from registry.matching.results import matches_text
+from registry.phrases import counted
 from tui.details import facts
 from tui.pins import answer_pin_warnings, lost_pin_warning
-from tui.rows import Row
+from tui.rows import Landing
 from tui.searcher import Outcome, Request, Searcher
 from tui.widgets import footer
 from tui.widgets.detail_pane import DetailPane
 from tui.widgets.entry_table import EntryTable
+from tui.widgets.lines import Span
 from tui.widgets.row_view import RowView
 from tui.widgets.search_box import SearchBox
 from tui.widgets.sidebar import Sidebar
 from tui.widgets.status import Notices, StatusLine
 from tui.wording import EVERYTHING, scope_text
 
-# A search that takes longer goes on in the background, behind an empty table; and so does the next.
-_PATIENCE = 0.08
+# A search that takes longer goes on in the background, behind an empty table.
+_PATIENCE = 0.04
 _WIDE = 120
 _SIDEBAR_WIDTHS = ((130, 34), (100, 29), (0, 23))
 
-Landing = Callable[[Row], bool] | int | None
-"""The cursor's row among new ones: the first to pass a test, a position, or the first entry."""
+
+def _offer(outcome: Outcome) -> str:
+    return f"{matches_text(outcome.outside)} in other registries"
+
+
+def _why_empty(outcome: Outcome) -> list[Span]:
+    why = outcome.why_none, "strong" if outcome.answer else "caution"
+    if outcome.outside:
+        return [why, (f"{_offer(outcome)}: Enter in the table shows them.", "accent")]
+    help = "F1 shows example queries. For a line from a log, press Enter in the table."
+    return [why, (help, "muted")]
+
+
+def _notices(outcome: Outcome, catalog: Catalog, pins: Pins) -> list[str]:
+    notices = list(outcome.answer.results.notices) if outcome.answer else []
+    if outcome.rows and outcome.outside:
+        notices.append(f"As typed, it has {_offer(outcome)}: in the table, a shows them.")
+    notices += filter(None, (lost_pin_warning(catalog, *pin) for pin in pins.items()))
+    if outcome.answer:
+        notices += answer_pin_warnings(catalog, pins, outcome.answer)
+    return list(dict.fromkeys(notices))
 
 
 class _Body(Vertical):
@@ -52,7 +72,7 @@ class Panes(Screen[None]):
         self.catalog, self.pins, self.request = catalog, pins, request
         self.outcome = Outcome(None)
         self.searcher = Searcher(Finder(catalog, pins))
-        self._pending: tuple[Future[Outcome], Landing] | None = None
+        self._pending: Future[Outcome] | None = None
         self._has_begun = False
         self._picked = "", ""
         """A framework and its picked release, which holds while the sidebar stays in there."""
@@ -68,7 +88,8 @@ class Panes(Screen[None]):
         yield _Body(self.sidebar, self.table, self._notices, self._details)
         yield self._footer
 
-    def on_mount(self) -> None:
+    @on(events.Mount)
+    def _begin(self) -> None:
         if not self._has_begun:
             self._has_begun = True
             self.sidebar.show_pins(self.pins)
@@ -91,10 +112,9 @@ class Panes(Screen[None]):
             self._picked = scope.partition("/")[0], request.selected.partition("@")[2]
         elif not scope:
             self._picked = "", ""
-        is_slow = self._pending is not None or self.outcome.seconds > _PATIENCE
-        future = self.searcher.start(request)
-        self._pending = future, landing
-        if wait([future], 0 if is_slow else patience).done:
+        is_behind = self._pending is not None
+        future = self._pending = self.searcher.start(request, landing)
+        if wait([future], 0 if is_behind else patience).done:
             self.settle()
         else:
             future.add_done_callback(lambda _: self.post_message(self._Searched()))
@@ -105,11 +125,11 @@ class Panes(Screen[None]):
 
     def settle(self) -> None:
         """Make the table show the latest request, waiting for it if need be."""
-        self.on_mount()  # A key that was typed ahead can come before the screen's own event.
+        self._begin()  # A key that was typed ahead can come before the screen's own event.
         self.follow_box()
         if self._pending is not None:
-            (future, landing), self._pending = self._pending, None
-            self._show(future.result(), landing)
+            future, self._pending = self._pending, None
+            self._show(future.result())
 
     @property
     def entry(self) -> Entry | None:
@@ -129,7 +149,7 @@ class Panes(Screen[None]):
 
     @on(_Searched)
     def _searched(self) -> None:
-        if self._pending is not None and self._pending[0].done():
+        if self._pending is not None and self._pending.done():
             self.settle()
 
     @on(RowView.Moved, "Sidebar")
@@ -142,34 +162,13 @@ class Panes(Screen[None]):
                 scope += f"@{release}"
             self.ask(selected=scope)
 
-    def _show(self, outcome: Outcome, landing: Landing) -> None:
+    def _show(self, outcome: Outcome) -> None:
         self.outcome = outcome
-        rows, answer = outcome.rows, outcome.answer
-        offer = f"{matches_text(outcome.outside)} in other registries"
-        if rows:
-            if callable(landing):
-                test = landing
-                landing = next((at for at, row in enumerate(rows) if test(row)), None)
-            if landing is None:
-                landing = int(not isinstance(rows[0], Entry))
-            self.table.show(rows, answer, self.request.sort, landing)
+        if outcome.rows:
+            self.table.show(outcome.rows, outcome.answer, self.request.sort, outcome.cursor)
         else:
-            why = (outcome.why_none, "strong" if answer else "caution")
-            help = (
-                (f"{offer}: Enter in the table shows them.", "accent")
-                if outcome.outside
-                else (
-                    "F1 shows example queries. For a line from a log, press Enter in the table.",
-                    "muted",
-                )
-            )
-            self.table.explain([why, help])
-        notices = list(answer.results.notices) if answer else []
-        if rows and outcome.outside:
-            notices.append(f"As typed, it has {offer}: in the table, a shows them.")
-        notices += filter(None, (lost_pin_warning(self.catalog, *pin) for pin in self.pins.items()))
-        notices += answer_pin_warnings(self.catalog, self.pins, answer) if answer else []
-        self._notices.show(list(dict.fromkeys(notices)))
+            self.table.explain(_why_empty(outcome))
+        self._notices.show(_notices(outcome, self.catalog, self.pins))
         self.sidebar.show_counts(outcome.counts, searching=bool(self.request.text.strip()))
         self.show_status()
         self._show_details()
@@ -182,7 +181,11 @@ class Panes(Screen[None]):
         parts = []
         if answer:
             count = len(answer.results)
-            parts.append(matches_text(count) if self.request.text.strip() else f"{count:,} entries")
+            parts.append(
+                matches_text(count)
+                if self.request.text.strip()
+                else counted(count, "entry", "entries")
+            )
         if sort.column:
             parts.append(f"by {sort.column.lower()} {'↑↓'[sort.descending]}")
         if self.table.marked:

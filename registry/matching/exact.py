@@ -1,0 +1,107 @@
+"""Grades for filters, and for a term as it was typed."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, product
+
+from registry.columns import places
+from registry.display import printable
+from registry.entry import KINDS
+from registry.matching import grades as g
+from registry.matching.boundaries import spaced, words_pattern
+from registry.matching.haystack import is_whole, starts_line
+from registry.matching.index import Index
+from registry.meaning.spellings import spelled, spelled_keys
+from registry.query import STATES, Number, Range, Term, Text
+
+# For the grade in the id plus 1 where the name holds the text, which beats any match in the id.
+_NOT_IN_ID, _IN_ID, _WORD_OF_ID, _ALL_OF_ID = 0, 2, 4, 6
+_TEXT_GRADES = bytes(
+    grade
+    for in_id in (g.MISS, g.ID_SUBSTRING, g.ID_WORD, g.WHOLE_ID)
+    for grade in (in_id, g.SUBSTRING)
+).ljust(256)
+
+
+def grade_filters(index: Index, kinds: frozenset[str], states: frozenset[str]) -> bytes:
+    if len(kinds) == len(KINDS) and len(states) == len(STATES):
+        return bytes(index.size)
+    grades = bytes(0 if k in kinds and s in states else g.MISS for k in KINDS for s in STATES)
+    return index.traits.translate(grades.ljust(256))
+
+
+def grade(index: Index, term: Term) -> bytes:
+    match term:
+        case Text(text):
+            return bytes(_grade_text(index, text))
+        case Number():
+            return bytes(_grade_number(index, term))
+        case Range(least, most):
+            values = chain.from_iterable(table.values for _, table in index.tables)
+            within = (isinstance(value, int) and least <= value <= most for value in values)
+            return g.where(bytes(within), g.VALUE)
+
+
+def grade_qualifier(index: Index, text: str) -> bytes:
+    """Matches the registries that have it as whole words of their id."""
+    return g.where(index.by_registry(c >= _WORD_OF_ID for c in _in_ids(index, text.lower())), 0)
+
+
+def spelled_places(index: Index, text: str) -> Iterator[int]:
+    """The entries of the data type that a lower-case text is a common spelling of."""
+    if spelled_keys(text):
+        for registry, (start, table) in zip(index.registries, index.tables, strict=True):
+            for name in spelled(registry, text):
+                yield from (start + at for at in table.names.places(name))
+
+
+def _grade_text(index: Index, typed: str) -> bytearray:
+    text = printable(typed).lower()
+    holds, in_ids = index.lines.holding(text), list(_in_ids(index, text))
+    codes = g.summed(holds, index.by_registry(in_ids)) if any(in_ids) else holds
+    grades = bytearray(codes.translate(_TEXT_GRADES))
+    if 1 in holds:
+        for at, _ in index.humps.matches(words_pattern(text, loose=True)):
+            if holds[at]:
+                grades[at] = g.WORD
+        for at, match in index.lines.matches(words_pattern(text, loose=False)):
+            grades[at] = min(grades[at], _grade_words(index, at, match, typed))
+    for at in spelled_places(index, text):
+        grades[at] = min(grades[at], g.WHOLE_NAME)
+    if len(text) > 2 and not (word := spaced(text)).isspace():
+        word_start = word.removesuffix(" ")
+        for at, note in index.notes.items():
+            if word_start in note:
+                grades[at] = min(grades[at], g.NOTE)
+    return grades
+
+
+def _in_ids(index: Index, text: str) -> Iterator[int]:
+    as_words = None
+    for id, words, aliases in index.ids:
+        if text in aliases:
+            yield _ALL_OF_ID
+        elif text not in id:
+            yield _NOT_IN_ID
+        elif text in id.split("/"):
+            yield _ALL_OF_ID
+        else:
+            as_words = as_words or words_pattern(text, loose=True)
+            yield _WORD_OF_ID if as_words.search(words) else _IN_ID
+
+
+def _grade_words(index: Index, at: int, match: re.Match[str], typed: str) -> int:
+    if not is_whole(match):
+        return g.WORD
+    if not starts_line(match):
+        return g.WHOLE_PRINTED
+    return g.SAME_CASE if index.entry(at).name == typed else g.WHOLE_NAME
+
+
+def _grade_number(index: Index, number: Number) -> bytearray:
+    grades = bytearray(g.where(index.lines.holding(number.text.lower()), g.DIGITS))
+    for better, values in ((g.OTHER_SIGN, number.twins), (g.VALUE, number.values)):
+        for value, (start, table) in product(values, index.tables):
+            for at in places(table.values, value):
+                grades[start + at] = better
+    return grades
