@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from registry.errors import InputError
 from registry.readers.found import Findings, Options
 from registry.readers.gaps import with_gaps, without_ellipses
+from registry.readers.lexicon import PLAIN_COMMENT
 from registry.readers.text import clean, decode
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ _BY_SUFFIX: dict[str, Format] = {".proto": "proto", ".fbs": "flatbuffers", ".py"
 _BY_SUFFIX |= {f".{suffix}": "cpp" for suffix in _CPP_SUFFIXES.split()}
 _PASTED = ".txt"
 
-_COMMENT = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_COMMENT = re.compile(PLAIN_COMMENT)
 _SIGNS: tuple[tuple[Format, str], ...] = (
     ("cpp", r"^[ \t]*+(?:#(?:include *[<\"]|(?:define|ifn?def|pragma) \w)|typedef\b.*[;{])"),
     (

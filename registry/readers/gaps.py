@@ -8,11 +8,15 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from registry.readers.found import Enum, Findings, Member
+from registry.readers.lexicon import CHARACTER, PLAIN_COMMENT, QUOTED, RAW_STRING, STRING
 
 _NOTE = "lines above it were left out, and may have held members"
-_COMMENT_OR_STRING = re.compile(r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|\# .*|"(?:\\.|[^"\\\n])*+"|'\\?.'""")
+_NOT_CODE = re.compile(rf"{PLAIN_COMMENT}|{RAW_STRING}|{STRING}|{CHARACTER}")
+_NOT_PYTHON_CODE = re.compile(rf"#.*|{QUOTED}")
 _HEAD = re.compile(r"\b(?:enum|union|class|define)\b")
-_ITEM = r"(?:[^,;{}()ENDS]|\((?:[^()]|\([^()]*+\))*+\))*+"
+_BRACKETED = r"\((?:[^()]|\([^()]*+\))*+\)"
+_ITEM = re.compile(rf"(?:[^,;{{}}()]|{_BRACKETED})*+")
+_PYTHON_ITEM = re.compile(rf"(?:[^,;{{}}()\n]|{_BRACKETED})*+")
 _NAME = re.compile(r"(?<![\w'])[^\W\d]\w*+(?!\s*(?:::|\.))")
 _ELLIPSIS = re.compile(
     r"[ \t]*+(?://|/\*)?[ \t]*+\[?(?:\.{3,}|\u2026)\]?[ \t]*+(?:\*/)?,?[ \t]*|--"
@@ -44,11 +48,12 @@ def with_gaps(findings: Findings, gaps: list[int], text: str, is_python: bool) -
 
 class _Paste:
     def __init__(self, text: str, gaps: list[int], is_python: bool) -> None:
-        self._code = _COMMENT_OR_STRING.sub(lambda match: "\n" * match[0].count("\n"), text)
+        not_code = _NOT_PYTHON_CODE if is_python else _NOT_CODE
+        self._code = not_code.sub(lambda match: " " + "\n" * match[0].count("\n"), text)
         self._lines = self._code.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
         self._gaps = sorted(gaps)
-        self._item = re.compile(_ITEM.replace("ENDS", r"\n" if is_python else ""))
+        self._item = _PYTHON_ITEM if is_python else _ITEM
         self._cuts_macro = any(self._lines[line - 2].rstrip().endswith("\\") for line in gaps)
         self._certain: set[str] = set()
         self._moved: set[str] = set()

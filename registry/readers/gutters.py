@@ -10,16 +10,28 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
+from registry.readers.lexicon import (
+    BLOCK_COMMENT,
+    CHARACTER,
+    CLOSED_STRING,
+    CLOSERS,
+    LINE_COMMENT,
+    RAW_STRING,
+    STRING,
+)
+
 # Before the number: grep's file name, or the signature with which OpenGrok heads a function.
 _NUMBERED = re.compile(
     r"(?:[^\s:]+\.\w+[:-](?=\d+[:-])|[A-Za-z_~][^(]*\(.*?\)(?=\d+(?:\s|$))|[ \t]*)"
     r"(?P<number>[0-9]{1,7})(?P<mark> *[|│→]|[:.)-]|)"
 )
+# Of C or of Python, since the language is not yet known. In `src/*.h` no comment starts.
 _COMMENT_OR_STRING = re.compile(
-    r"""//.*|(?<![\w*])/\*(?s:.*?)(?:\*/|(?P<comment>\Z))"""
-    r"""|(?P<quotes>"{3}|'{3})(?s:.*?)(?:(?P=quotes)|(?P<string>\Z))"""
-    r"""|R"\w{0,16}\((?s:.*?)(?:\)\w{0,16}"|(?P<raw>\Z))|"(?:\\.|[^"\\\n])*+"?|'\\?.'|# .*"""
+    rf"{LINE_COMMENT}|(?<![\w*]){BLOCK_COMMENT}|# .*"
+    r"""|(?P<quotes>"{3}|'{3})(?s:.*?)(?:(?P=quotes)|\Z)"""
+    rf"|{RAW_STRING}|{STRING}|{CHARACTER}"
 )
+_CLOSED_LITERAL = re.compile(rf"{CLOSED_STRING}|{CHARACTER}")
 _AWAITS_OPERAND = re.compile(r"(?:[=(\[+|&^~-]|<<|>>|\bcase|\breturn)$")
 _CODE = re.compile(r"[;{}=#]|\*/")
 _ENDS_CODE = re.compile(r"^(?://|#)|(?:[;}]|\*/)$")
@@ -60,12 +72,12 @@ def without_gutter(lines: list[str]) -> Unnumbered:
 
 def is_unfinished(lines: list[str]) -> bool:
     """Whether these lines end inside a comment, a string, a bracket or an expression."""
-    text = "\n".join(lines)
-    for match in _COMMENT_OR_STRING.finditer(text):
-        if any(match[name] is not None for name in ("comment", "string", "raw")):
-            return True
-    code = _COMMENT_OR_STRING.sub("_", text).rstrip()
-    is_open = any(code.count(left) > code.count(right) for left, right in ("()", "[]", "{}"))
+    # What is still open swallows a further line.
+    code = _COMMENT_OR_STRING.sub("_", "\n".join([*lines, ";"]))
+    if not code.endswith(";"):
+        return True
+    code = code.removesuffix(";").rstrip()
+    is_open = any(code.count(left) > code.count(right) for left, right in CLOSERS.items())
     return is_open or bool(re.search(r"(?:\w\s*=|\\)$", code[-200:]))
 
 
@@ -183,7 +195,7 @@ def _without_footer(group: list[str]) -> list[str]:
 def _rejoined(group: list[str], in_directive: bool) -> list[str]:
     """Puts back on one line what a line break would end: a directive, comment or string."""
     for index, token in enumerate(group):
-        code = re.sub(r'"(?:\\.|[^"\\])*+"|\'\\?.\'', "", token)
+        code = _CLOSED_LITERAL.sub("", token)
         if in_directive or code.lstrip().startswith("#") or "//" in code or '"' in code:
             parts, quotes = [token], token.count('"')
             for later in group[index + 1 :]:

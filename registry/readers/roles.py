@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 from registry.entry import Kind, Role, Value
 from registry.readers.found import Member
+from registry.words import split_words
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _NOUNS = "TYPE DTYPE DATATYPE KIND OP OPCODE OPERATOR OPTION FORMAT LAYOUT VALUE MODE ENUM ID CODE"
 _GENERIC = {*_NOUNS.split(), "K", "E", "OF", "AFTER", "TOTAL", "VALID", "COMPILE", "TIME"}
 _ALWAYS = re.compile(
@@ -64,7 +64,7 @@ def roles(members: Sequence[Member], enum: str = "") -> list[Role]:
 
 
 def _words(name: str) -> list[str]:
-    return [word.upper() for word in _WORD.findall(name)]
+    return [word.upper() for word in split_words(name)]
 
 
 def _singulars(word: str) -> set[str]:

@@ -1,18 +1,15 @@
-"""What .proto and .fbs files share: C's comments, strings and braces."""
+"""Splits .proto and .fbs files into statements."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from registry.errors import InputError
+from registry.readers.lexicon import CLOSERS, PLAIN_COMMENT, QUOTED
 
 MAX_NESTING = 100
 
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_TOKEN = re.compile(
-    r"""(?P<skipped>\s+|//.*|/\*(?s:.*?)(?:\*/|\Z))"""
-    r"""|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?|[\w.]+|."""
-)
+_TOKEN = re.compile(rf"(?P<skipped>\s+|{PLAIN_COMMENT})|{QUOTED}|[\w.]+|.")
 
 
 class Statement(NamedTuple):
@@ -30,13 +27,13 @@ def statements(text: str, ends: str) -> Iterator[Statement]:
     brackets: list[str] = []
     for match in _TOKEN.finditer(text):
         token = match[0]
+        line += token.count("\n")
         if match["skipped"]:
-            line += token.count("\n")
             continue
         if not words:
             first_line = line
         if token in "([" or (token == "{" and (brackets or words[-1:] == ["="])):
-            brackets.append(_CLOSERS[token])
+            brackets.append(CLOSERS[token])
         elif brackets and token == brackets[-1]:
             brackets.pop()
         elif not brackets and token in ends:

@@ -10,13 +10,13 @@ from registry.readers.cpp.assumed import assumptions, enum_heads
 from registry.readers.cpp.declared import declared
 from registry.readers.cpp.evidence import Evidence
 from registry.readers.cpp.judge import Judge
-from registry.readers.cpp.nesting import OPENERS
 from registry.readers.cpp.outline import Outline, Shape
 from registry.readers.cpp.repair import Repair, repair
 from registry.readers.cpp.skeleton import hidden_tokens
 from registry.readers.cpp.tokens import Span, blank, is_name, source_of
 from registry.readers.cpp.unit import Job, Unit
 from registry.readers.found import Options
+from registry.readers.lexicon import IF_WORDS
 
 _C, _CPP, _CPP20 = "gnu17", "gnu++17", "gnu++20"
 _NEEDS_20 = re.compile(r"\b(?:consteval\s+\w|concept\s+\w+\s*=|using\s+enum\b|constinit\s+\w)")
@@ -79,7 +79,7 @@ def with_branches_forced(evidence: Evidence, first: Job) -> Job | None:
     if not branches or not directives.lacks_own:
         return None
     outline = Outline(source.tokens)
-    openers = {each.start: each.end for each in source.directives if each.word in OPENERS}
+    openers = {each.start: each.end for each in source.directives if each.word in IF_WORDS}
     keywords = [outline.offset(shape.keyword) for shape in outline.shapes]
     labels = [_label(outline, shape) for shape in outline.shapes]
     counts = Counter(labels)

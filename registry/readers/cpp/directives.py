@@ -15,9 +15,9 @@ from registry.locations import read_bytes
 from registry.readers.cpp import nesting, search
 from registry.readers.cpp.conditions import Status, decide
 from registry.readers.cpp.macros import Branch, Macro, Macros, parse_macro
-from registry.readers.cpp.nesting import FOLLOWERS, OPENERS
 from registry.readers.cpp.tokens import Directive, Source, Span, Token, as_text, source_of, split
 from registry.readers.cpp.unit import Place, Unit
+from registry.readers.lexicon import ELSE_WORDS, IF_WORDS
 
 _INCLUDES = ("include", "include_next", "import")
 # Set by a compiler for its platform or language, never by a header.
@@ -133,9 +133,9 @@ class Directives:
         skipped = _Spans([span for span in self._skipped[file] if span.start not in starts])
         levels: list[_Level] = []
         for index, directive in enumerate(directives):
-            if directive.word in OPENERS:
+            if directive.word in IF_WORDS:
                 levels.append(_Level(levels[-1] if levels else None))
-            if directive.word in (*OPENERS, *FOLLOWERS, "endif"):
+            if directive.word in (*IF_WORDS, *ELSE_WORDS, "endif"):
                 if not levels:
                     continue
                 if levels[-1].opened:

@@ -3,9 +3,8 @@
 import re
 
 from registry.readers.cpp.tokens import Directive, Source, split
+from registry.readers.lexicon import ELSE_WORDS, IF_WORDS
 
-OPENERS = ("if", "ifdef", "ifndef")
-FOLLOWERS = ("elif", "elifdef", "elifndef", "else")
 _GUARD = re.compile(r"(?i)_(H|HH|HPP|HXX|CUH|INL)_*$|(^|_)INCLUDED(_|$)")
 
 
@@ -13,7 +12,8 @@ def condition(directive: Directive) -> list[str]:
     if directive.word == "else":
         return ["1"]
     if directive.word.endswith("def"):
-        return ["!"] * directive.word.endswith("ndef") + ["defined", *split(directive.rest)[:1]]
+        defined = ["defined", *split(directive.rest)[:1]]
+        return ["!", *defined] if directive.word.endswith("ndef") else defined
     return split(directive.rest)
 
 
@@ -22,9 +22,9 @@ def branch_ends(directives: list[Directive]) -> dict[int, int]:
     found = {}
     waiting: list[int] = []
     for index, directive in enumerate(directives):
-        if directive.word in (*FOLLOWERS, "endif") and waiting:
+        if directive.word in (*ELSE_WORDS, "endif") and waiting:
             found[waiting.pop()] = index
-        if directive.word in (*OPENERS, *FOLLOWERS):
+        if directive.word in (*IF_WORDS, *ELSE_WORDS):
             found[index] = len(directives)
             waiting.append(index)
     return found
@@ -36,7 +36,7 @@ def guards(source: Source, following: dict[int, int]) -> set[int]:
     for index, after in following.items():
         directive = directives[index]
         match [word for word in condition(directive) if word not in "()"]:
-            case ["!", "defined", name] if directive.word in OPENERS and after > index + 1:
+            case ["!", "defined", name] if directive.word in IF_WORDS and after > index + 1:
                 pass
             case _:
                 continue

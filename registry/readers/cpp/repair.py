@@ -11,6 +11,7 @@ from registry.readers.cpp.evidence import Evidence, Hazard
 from registry.readers.cpp.outline import Item, Outline, Piece, Shape
 from registry.readers.cpp.tokens import Token, as_text, blank, is_name, split
 from registry.readers.cpp.unit import Place
+from registry.words import split_words
 
 UNKNOWN_BASE = "$"
 """Replaces an enum's unknown underlying type. One character fits in the place of any name."""
@@ -165,7 +166,7 @@ class _Repairer:
             and (tag.isupper() or tag.startswith("__"))
             and is_attribute(tag)
             and is_name(typedef)
-            and not is_attribute("_".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", typedef)))
+            and not is_attribute("_".join(split_words(typedef)))
         )
 
     def is_plain_type(self, shape: Shape) -> bool:

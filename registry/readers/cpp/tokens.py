@@ -9,22 +9,28 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-_COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)|//(?:\\[ \t\r]*\n|[^\n])*+"
-_QUOTED = r""""(?:\\(?s:.)|[^"\\\n])*+"?|'(?:\\(?s:.)|[^'\\\n])*+'?"""
-_RAW = r'R"(?P<fence>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
-_DIRECTIVE = rf"\#(?:\\[ \t\r]*\n|{_COMMENT}|{_QUOTED}|[^\n])*+"
-_WORD = r"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*"
-_NUMBER = r"\d(?:[eEpP][+-]|'\w|[\w.])*"
-_PUNCTUATION = r"::|<<|>>|[<>=!]=|&&|\|\||[^\s\\]"
-_CODE = rf"(?:u8|[uUL])?(?:{_RAW}|{_QUOTED})|{_WORD}|{_NUMBER}|{_PUNCTUATION}"
-_TOKENS = re.compile(rf"{_COMMENT}|{_DIRECTIVE}|(?P<code>{_CODE})", re.ASCII)
-_WORDS = re.compile(rf"{_COMMENT}|(?P<code>{_CODE})", re.ASCII)
-_DIRECTIVES = re.compile(
-    rf"{_COMMENT}|(?P<directive>{_DIRECTIVE})|{_RAW}|{_QUOTED}|{_NUMBER}", re.ASCII
+from registry.readers.lexicon import (
+    CLOSERS,
+    COMMENT,
+    ENCODING,
+    NAME,
+    NUMBER,
+    OPERATOR,
+    QUOTED,
+    RAW_STRING,
+    SPLICE,
 )
-_SPLICE = re.compile(r"\\[ \t\r]*\n")
-_PARTS = re.compile(rf"#(?:\s|{_COMMENT})*+(\w*)\s*(.*)", re.DOTALL | re.ASCII)
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+_DIRECTIVE = rf"\#(?:{SPLICE}|{COMMENT}|{QUOTED}|[^\n])*+"
+# `+=` stays two tokens, so that a search for arithmetic or for an assignment finds it.
+_CODE = rf"{ENCODING}(?:{RAW_STRING}|{QUOTED})|{NAME}|{NUMBER}|{OPERATOR}|>>|[^\s\\]"
+_TOKENS = re.compile(rf"{COMMENT}|{_DIRECTIVE}|(?P<code>{_CODE})", re.ASCII)
+_WORDS = re.compile(rf"{COMMENT}|(?P<code>{_CODE})", re.ASCII)
+_DIRECTIVES = re.compile(
+    rf"{COMMENT}|(?P<directive>{_DIRECTIVE})|{RAW_STRING}|{QUOTED}|{NUMBER}", re.ASCII
+)
+_SPLICE = re.compile(SPLICE)
+_PARTS = re.compile(rf"#(?:\s|{COMMENT})*+(\w*)\s*(.*)", re.DOTALL | re.ASCII)
 
 
 class Span(NamedTuple):
@@ -114,10 +120,10 @@ def between(tokens: list[Token], start: int, end: int) -> list[Token]:
 def partners(tokens: Sequence[Token]) -> dict[int, int]:
     """The index of the closing bracket for that of each opening one that has one."""
     found = {}
-    waiting: dict[str, list[int]] = {closer: [] for closer in _CLOSERS.values()}
+    waiting: dict[str, list[int]] = {closer: [] for closer in CLOSERS.values()}
     for index, (text, _) in enumerate(tokens):
-        if text in _CLOSERS:
-            waiting[_CLOSERS[text]].append(index)
+        if text in CLOSERS:
+            waiting[CLOSERS[text]].append(index)
         elif opened := waiting.get(text):
             found[opened.pop()] = index
     return found

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from registry.readers.lexicon import ENCODING
 from registry.readers.tables.macros import spelled
 from registry.readers.tables.table import unqualified
 
 LONGEST = 200
 """Tokens. Nothing longer is one of these, which keeps nested code from being read over and over."""
 
-_LITERAL = re.compile(r'(?:u8|[uUL])?(?:R"([^(]*)\((.*)\)\1"|"(.*)")', re.DOTALL)
+_LITERAL = re.compile(rf'{ENCODING}(?:R"([^(]*)\((.*)\)\1"|"(.*)")', re.DOTALL)
 _ESCAPE = re.compile(
     rb"\\(?:([0-7]{1,3})|x([0-9a-fA-F]+)|u(\w{4})|U(\w{8})|(\r?\n)|(.))", re.DOTALL
 )

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from registry.readers.lexicon import CLOSERS
 from registry.readers.tables.expressions import LONGEST, text_of
 from registry.readers.tables.tokens import INCLUDED, tokenize
 
-OPENERS = {"(": ")", "[": "]", "{": "}"}
 TEXT_TYPE = re.compile(r"(?i)char|str(?!uct)|text$|auto")
-_CLOSERS = {close: open for open, close in OPENERS.items()}
+_OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 _NOT_FUNCTIONS = {"noexcept", "throw", "__attribute__", "__declspec", "decltype", "alignas"}
 _CONTROL = {"switch", "if", "for", "while", "catch"}
 _NOT_TYPES = {"return", "case", "else", "goto", "throw", "new", "delete", "const"}
@@ -51,12 +51,12 @@ class Code:
         partner: dict[int, int] = {}
         opened: list[int] = []
         for at, word in enumerate(self.words):
-            if word in OPENERS:
+            if word in CLOSERS:
                 opened.append(at)
-            elif word in _CLOSERS:
+            elif word in _OPENERS:
                 while word == "}" and opened and self.words[opened[-1]] != "{":
                     opened.pop()
-                if opened and self.words[opened[-1]] == _CLOSERS[word]:
+                if opened and self.words[opened[-1]] == _OPENERS[word]:
                     partner[at] = opened.pop()
                     partner[partner[at]] = at
         return partner | {at: len(self.words) for at in opened if self.words[at] == "{"}

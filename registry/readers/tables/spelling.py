@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from registry.readers.tables.table import Table
+from registry.words import split_words
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\s_:./-]")
 _PRINTS = re.compile(
     r"\b(names?|str|strs|strings?|strerror|text|labels?|desc|describe|descriptions?|messages?|msg"
     r"|print|dump|repr|stringify|tostring|cstr|operator <)(?!\w)"
@@ -17,7 +17,7 @@ Words = tuple[str, ...]
 
 
 def words_of(text: str) -> Words:
-    return tuple(word.lower() for word in _WORD.findall(text))
+    return tuple(word.lower() for word in split_words(text))
 
 
 def squashed(text: str) -> str:

@@ -7,6 +7,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from registry.readers.lexicon import (
+    CHARACTER,
+    COMMENT,
+    ELSE_WORDS,
+    ENCODING,
+    IF_WORDS,
+    NAME,
+    NUMBER,
+    OPERATOR,
+    RAW_STRING,
+    SPLICE,
+    STRING,
+)
 from registry.readers.tables.macros import Macros, Token
 from registry.readers.tables.table import Branch, Remark
 
@@ -14,20 +27,10 @@ INCLUDED = "#include"
 """Stands where a file is included, which may bring more rows."""
 
 _DEEPEST_IF = 64
-# An unclosed comment or literal runs to its end rather than fail, which would be quadratic.
+# `>>` stays two tokens, since here it mostly closes two templates.
 _TOKEN = re.compile(
-    r"""[^\S\n]*+(
-      \n | \\\r?\n
-    | //(?:\\\r?\n|[^\n])*+
-    | /\*.*?(?:\*/|\Z)
-    | (?:u8|[uUL])?R"([^\s()\\]{0,16})\(.*?(?:\)\2"|\Z)
-    | (?:u8|[uUL])?"(?:\\\r\n|\\.|[^"\\\n])*+"?
-    | \d(?:'?[\w.])*+
-    | [\w$]++
-    | '(?:\\.|[^'\\\n]){1,10}'
-    | :: | -> | << | [-+=!<>|&]= | && | \|\| | \#\# | \.\.\.
-    | \S | \Z)""",
-    re.VERBOSE | re.DOTALL,
+    rf"[^\S\n]*+(\n|{SPLICE}|{COMMENT}|{ENCODING}(?:{RAW_STRING}|{STRING})|{NUMBER}|{NAME}"
+    rf"|{CHARACTER}|{OPERATOR}|->|[-+|&]=|##|\.\.\.|\S|\Z)"
 )
 
 
@@ -72,9 +75,9 @@ class _Conditions:
         return self._dead_from is not None
 
     def follow(self, directive: str, condition: list[str], line: int) -> None:
-        if directive in ("if", "ifdef", "ifndef"):
+        if directive in IF_WORDS:
             self._open.append((line, 0))
-        elif directive in ("else", "elif", "elifdef", "elifndef", "endif") and self._open:
+        elif directive in (*ELSE_WORDS, "endif") and self._open:
             if self._dead_from == len(self._open):
                 self._dead_from = None
             opened, arm = self._open.pop()
@@ -97,7 +100,9 @@ def tokenize(text: str) -> Tokenized:
             if not conditions.dead:
                 pending += [(word, line, conditions.branch) for word, line in words]
             continue
-        _, directive, *rest = [word for word, _ in words] + [""] * (len(words) == 1)
+        if len(words) == 1:
+            continue
+        _, directive, *rest = (word for word, _ in words)
         conditions.follow(directive, rest, words[0][1])
         if conditions.dead or not rest:
             continue

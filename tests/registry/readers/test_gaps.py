@@ -33,6 +33,11 @@ CASES = {
         "1 class E(IntEnum): | 2   a = auto() | 7   b = auto() | 8   c = 9 | 9   d = auto()",
         "a=1 b=? c=9 d=10",
     ),
+    "a division is no comment": (
+        "1 class E(IntEnum): | 2   a = auto() | 7   b = auto() | 8   c = 8 // b",
+        "a=1 b=? c=?",
+    ),
+    "a character": ("1 enum E { | 2 a, | 8 b='x', | 9 c };", "a=0 b=120 c=121"),
     "proto": ("1 enum E { | 2 a = 0; | 7 b = 4; | 8 }", "a=0 b=4"),
     "fbs": ("1 enum E : byte (bit_flags) { | 2 a, | 7 b, | 8 c = 5, d }", "a=1 b=? c=32 d=64"),
 }

@@ -17,6 +17,8 @@ message Rock {
   optional string enum = 1 [default = "}; enum Fake { V0 = 1; } // '"];
   optional group Crack = 2 { enum Depth { V4 = 0;; V5 = 3 [deprecated = true]; }; }
   oneof either { int32 message = 3; group Pit = 4 { enum Wet { V6 = 6; } } }
+  // A backslash continues no comment: \\
+  enum Kept { V9 = 9; }
   /* enum Gone { V0 = 0; } */
   enum
   Size { option allow_alias = true; reserved 5 to max; V7 = 1; V8 = 1; }
