@@ -18,6 +18,7 @@ _LONGEST_REMEMBERED = 120
 
 class Cue(NamedTuple):
     at: int
+    """Its place in the text; negative for the scope, which stands in none."""
     text: str
     framework: str
     """Empty for a stranger: a library whose codes the catalog does not hold."""

@@ -15,7 +15,7 @@ from registry.logs.profiles import Profile, profiles
 from registry.logs.scene import Number, Scene
 from registry.logs.scope import Scope
 from registry.logs.sieve import Sieve
-from registry.logs.words import FREE_NUMBER, split_words, to_ascii, uncoloured
+from registry.logs.words import FREE_NUMBER, plain_words, to_ascii, uncoloured
 
 # How many characters back a framework's name still counts: some fifteen lines.
 _MEMORY = 1500
@@ -107,7 +107,7 @@ def _sieve(known: Mapping[str, Profile]) -> Sieve:
     marks = {mark for profile in known.values() for mark in profile.marks}
     phrases = {*leads.SORTS, "version"}
     for profile in known.values():
-        phrases.update(" ".join(split_words(name)) for name in profile.versions)
+        phrases.update(" ".join(plain_words(name)) for name in profile.versions)
         phrases.update(
             message.lead_in
             for message in profile.messages

@@ -8,7 +8,7 @@ from registry.logs.leads import KINDS, Lead
 from registry.logs.mentions import Candidate
 from registry.logs.scene import Number
 from registry.logs.scope import Scope, candidate, distinct
-from registry.logs.words import split_words
+from registry.logs.words import plain_words
 
 _MOST = 5
 # How far from its number a name that the line spells out still puts a guess first.
@@ -39,7 +39,7 @@ class Guesser:
     def _guesses(
         self, number: Number, lead: Lead, cues: Iterable[Cue], where: str
     ) -> Iterator[Candidate]:
-        follows = f"it follows '{lead.phrase}', and " * bool(lead.phrase)
+        follows = f"it follows '{lead.phrase}', and " if lead.phrase else ""
         tried = set()
         for cue in cues:
             why = f"A guess: {follows}{where if cue.at >= 0 else 'the scope is'} {cue.text}."
@@ -80,7 +80,7 @@ class Guesser:
         return {
             "".join(words): lineage.id
             for name, lineage in self._scope.catalog.lineages(framework).items()
-            if len(words := split_words(name.removesuffix("_t"))) > 1
+            if len(words := plain_words(name.removesuffix("_t"))) > 1
         }
 
 

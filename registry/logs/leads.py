@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from registry.entry import Kind
-from registry.logs.words import split_words
+from registry.logs.words import plain_words
 
 
 def _set(words: str) -> frozenset[str]:
@@ -87,7 +87,7 @@ class Lead(NamedTuple):
 
     def follows_call(self, function: str) -> bool:
         """As in "aceFinish: -36". A positive number there is as likely an argument."""
-        called = split_words(function)
+        called = plain_words(function)
         return self.negative and self.words[-len(called) :] == called
 
 
@@ -99,7 +99,7 @@ def is_quantity(line: str, end: int) -> bool:
 
 def is_index(line: str, start: int) -> bool:
     """As in "node 3"."""
-    return not _INDICES.isdisjoint(split_words(line[max(0, start - 12) : start])[-1:])
+    return not _INDICES.isdisjoint(plain_words(line[max(0, start - 12) : start])[-1:])
 
 
 def _word_after(line: str, end: int) -> str:
@@ -116,7 +116,7 @@ def lead_of(line: str, start: int, end: int) -> Lead | None:
     following = _word_after(line, end)
     if following in _MEASURES or _COMPARED.match(after):
         return None
-    if not (words := split_words(before)):
+    if not (words := plain_words(before)):
         return None
     if (before.endswith("(0 vs. ") or after.startswith(" vs. 0)")) and "success" in words:
         return Lead("status", "", words)
@@ -167,7 +167,7 @@ def _is_count(phrase: str, token: str, following: str) -> bool:
 
 def _is_qualified(before: str) -> bool:
     clause = re.split(r"[^\w ]", before.rstrip(" \t:=('\""))[-1]
-    words = [word for word in split_words(clause) if word not in FILLERS - _OF_A_TENSOR]
+    words = [word for word in plain_words(clause) if word not in FILLERS - _OF_A_TENSOR]
     while words and words[-1] in FILLERS:
         words.pop()
     return len(words) > 1 and words[-2] not in _OF_A_TENSOR

@@ -31,7 +31,8 @@ class Candidate(NamedTuple):
     def __str__(self) -> str:
         entry = self.entry
         name = entry.name.removeprefix(entry.registry.partition("/")[2] + "_")
-        return printable(f"{entry.registry} {name}{'?' * (not self.certain)} {self.caveat}".strip())
+        doubt = "" if self.certain else "?"
+        return printable(f"{entry.registry} {name}{doubt} {self.caveat}".strip())
 
 
 class Mention(NamedTuple):
@@ -48,7 +49,7 @@ class Mention(NamedTuple):
     @property
     def label(self) -> str:
         """What goes after the number."""
-        more = ["..."] * (len(self.candidates) > _SHOWN)
+        more = ["..."] if len(self.candidates) > _SHOWN else []
         return f" [{' | '.join([*map(str, self.candidates[:_SHOWN]), *more])}]"
 
     def records(self) -> list[dict[str, Any]]:
@@ -59,7 +60,7 @@ class Mention(NamedTuple):
         ]
 
 
-def pieces(text: str, mentions: Iterable[Mention]) -> Iterator[tuple[str, Mention | None]]:
+def _pieces(text: str, mentions: Iterable[Mention]) -> Iterator[tuple[str, Mention | None]]:
     """The text, cut after each mention's token."""
     done = 0
     for mention in mentions:
@@ -80,7 +81,7 @@ class Explanation(NamedTuple):
         return [record for mention in self.mentions for record in mention.records()]
 
     def __str__(self) -> str:
-        cut = pieces(self.text, self.mentions)
+        cut = _pieces(self.text, self.mentions)
         return "".join(piece + (mention.label if mention else "") for piece, mention in cut)
 
     def __repr__(self) -> str:
@@ -91,7 +92,7 @@ class Explanation(NamedTuple):
 
         log = "".join(
             escape(_visible(piece)) + (f"<b>{escape(mention.label)}</b>" if mention else "")
-            for piece, mention in pieces(self.text, self.mentions)
+            for piece, mention in _pieces(self.text, self.mentions)
         )
         found = [(m, c) for m in self.mentions for c in m.candidates]
         rows = [[str(m.line), m.token, str(c), c.why, c.entry.note] for m, c in found[:HTML_ROWS]]

@@ -12,12 +12,11 @@ from typing import NamedTuple
 
 from registry.logs.words import NUMBER
 
-GAP = "text"
 _SKIPPED = {
     "word": r"[^ ]{0,80}?",
     "call": r"(?-i:[A-Z])\w{2,60}+",
     "number": NUMBER,
-    GAP: r".{0,240}?",
+    "text": r".{0,240}?",
 }
 # A shorter word may be rare among the messages, but is not in a log.
 _TELLING = 6
@@ -71,9 +70,10 @@ class Message:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        stretches = [r"(?<![a-z])" * self.template[0].isalpha() + _loose(self._literals[0])]
+        word_start = r"(?<![a-z])" if self.template[0].isalpha() else ""
+        stretches = [word_start + _loose(self._literals[0])]
         for placeholder, literal in zip(self._placeholders, self._literals[1:], strict=True):
-            if placeholder in (GAP, "word"):
+            if placeholder in ("text", "word"):
                 stretches.append("")
             stretches[-1] += _SKIPPED.get(placeholder, f"({NUMBER})") + _loose(literal)
         return re.compile(stretches[0] + "".join(f"(?>{s})" for s in stretches[1:]), re.I)

@@ -99,10 +99,8 @@ class Namer:
             size = abs(entry.value) if isinstance(entry.value, int) else 0
             if size >= _FAILURE_BIT:
                 # A composed code is only a pattern of bits, which an address may share.
-                is_member = entry.name in self._scope.catalog.get(
-                    f"{entry.registry}@{entry.release}"
-                )
-                sure = is_member and is_code
+                registry = self._scope.catalog.lineage_of(entry.registry).at(entry.release)
+                sure = is_code and entry.name in registry
                 if sure or is_status or number.scene.telling:
                     return [candidate(reading, "No other registry has this code.", sure=sure)]
             elif is_status and len(str(size)) >= _LONG_CODE and size % 1000:

@@ -47,7 +47,8 @@ def _profile(framework: str, fields: dict[str, Any]) -> Profile:
 @cache
 def shipped() -> dict[str, Profile]:
     folder = asset("messages")
-    frameworks = sorted(name[:-5] for name in os.listdir(folder) if name.endswith(".json"))
+    files = map(os.path.splitext, os.listdir(folder))
+    frameworks = sorted(id for id, suffix in files if suffix == ".json")
     return {
         id: _profile(id, json.loads(read_bytes(os.path.join(folder, f"{id}.json"))))
         for id in frameworks

@@ -10,7 +10,7 @@ from registry.composition import compose
 from registry.entry import Entry
 from registry.lineage import Lineage
 from registry.logs.profiles import Profile
-from registry.logs.words import split_words
+from registry.logs.words import plain_words
 from registry.releases import pick_release, release_key
 
 _NAME_AFTER = re.compile(r"[ :=(\['\"-]{1,6}(?:\w{1,20}::){0,3}([A-Za-z]\w{2,80})")
@@ -49,8 +49,8 @@ class Beside(NamedTuple):
 
     def describes(self, entry: Entry) -> bool:
         """As "unspecified launch failure" does aceErrorLaunchFailure."""
-        words = {w[:4] for w in split_words(entry.name)[1:] if len(w) > 3 and w not in _EMPTY_WORDS}
-        return bool(words) and words <= {word[:4] for word in split_words(self.after)}
+        words = {w[:4] for w in plain_words(entry.name)[1:] if len(w) > 3 and w not in _EMPTY_WORDS}
+        return bool(words) and words <= {word[:4] for word in plain_words(self.after)}
 
 
 class Reading(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from registry.query import Number, parse_term
+from registry.words import split_words
 
 NUMBER = r"(?<![\w.])(?:-?(?:0x[0-9a-f]{1,16}|[0-9]{1,20})|8[0-9a-f]{7})(?!\w|\.[0-9])"
 """Decimal, hexadecimal, or a 32-bit failure code in hexadecimal without its 0x."""
@@ -16,7 +17,6 @@ COLOUR = re.compile(r"\x1b\[[0-9;]{0,32}[mK]")
 
 # What web pages, chat programs and Chinese keyboards put in place of ASCII.
 _LOOKALIKES = dict(zip("\xa0\u202f\u3000−–‘’“”：（），＝", "   --''\"\":(),=", strict=True))
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def to_ascii(text: str) -> bytes:
@@ -35,9 +35,9 @@ def uncoloured(line: str) -> tuple[str, Sequence[int]]:
     return COLOUR.sub("", line), [at for at in range(len(line)) if at not in hidden]
 
 
-def split_words(text: str) -> list[str]:
-    """In lower case, split at anything but letters and at changes of case."""
-    return [word.lower() for word in _WORD.findall(text)]
+def plain_words(text: str) -> list[str]:
+    """In lower case, without numbers, punctuation and what `to_ascii` would hide."""
+    return [word.lower() for word in split_words(text) if word.isalpha() and word.isascii()]
 
 
 @lru_cache(maxsize=256)
