@@ -8,10 +8,17 @@ from registry.display import filled_table
 from registry.entry import Entry, other_releases_text, value_text
 from registry.errors import NotFoundError
 from registry.history import CHANGE_HEADINGS, diff, history
-from registry.meaning.comparison import GAP, compare, comparison_table
+from registry.meaning.comparison import compare
 from registry.meaning.conversion import conversion, relations_of
 from registry.meaning.equivalence import Relation
-from registry.meaning.tables import HEADINGS, Row, counterpart_rows, source_text
+from registry.meaning.tables import (
+    COUNTERPART_HEADINGS,
+    GAP,
+    CounterpartRow,
+    comparison_table,
+    counterpart_rows,
+    source_text,
+)
 from registry.model import Registry
 from registry.phrases import counted
 from tui.details import likeliest_first
@@ -83,7 +90,7 @@ def counterpart_report(catalog: Catalog, entry: Entry, pins: Pins) -> Report:
     return Report(source_text(entry), headings, rows, [r.entry for r in found], remarks)
 
 
-def _counterpart_spans(row: Row) -> dict[str, Span]:
+def _counterpart_spans(row: CounterpartRow) -> dict[str, Span]:
     spans = (
         (row.match, "caution" if row.match == "near" else "muted"),
         (row.name, ""),
@@ -93,7 +100,7 @@ def _counterpart_spans(row: Row) -> dict[str, Span]:
         (row.why, "muted"),
         (row.other_releases, "caution"),
     )
-    return dict(zip(HEADINGS, spans, strict=True))
+    return dict(zip(COUNTERPART_HEADINGS, spans, strict=True))
 
 
 def _counterpart_remark(relation: Relation) -> str:

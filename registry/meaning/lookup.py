@@ -68,7 +68,8 @@ def _is(catalog: Catalog, entry: Entry, key: str) -> bool:
 
 def _the_one(catalog: Catalog, text: str, entries: Sequence[Entry]) -> Entry:
     members = [entry for entry in entries if entry.role != "sentinel"]
-    if len({label_of(catalog, entry)[:2] for entry in members}) > 1:
+    labels = [label_of(catalog, entry) for entry in members]
+    if len({(label.exact, label.near) for label in labels}) > 1:
         raise InputError(f"{quoted(text)} may be {' or '.join(entry.name for entry in members)}.")
     return entries[0]
 

@@ -1,5 +1,6 @@
-"""The table of commands, and their help."""
+"""The table of commands, their help, and the arguments that several share."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -89,3 +90,15 @@ def is_option(word: str) -> bool:
 
 def add_json_option(parser: "ArgumentParser") -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON list and nothing else")
+
+
+def add_format_options(parser: "ArgumentParser", formats: Sequence[str], usual: str) -> None:
+    """Either sets `format`, which is None without them."""
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--format", choices=formats, help=f"{usual} unless given")
+    help = "the same as --format json"
+    group.add_argument("--json", action="store_const", dest="format", const="json", help=help)
+
+
+def add_id(parser: "ArgumentParser") -> None:
+    parser.add_argument("id", metavar="ID", help="framework/Name, or framework/Name@RELEASE")

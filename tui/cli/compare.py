@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 from registry.entry import other_releases_text
 from registry.export import FORMATS, csv_table, markdown_table
-from registry.meaning.comparison import Row, compare, comparison_sheet, comparison_table
+from registry.meaning.comparison import Row, compare
 from registry.meaning.lookup import refuse_framework
+from registry.meaning.tables import comparison_sheet, comparison_table
 from registry.model import Registry
 from tui.cli import context, output
+from tui.cli.commands import add_format_options
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "ids", nargs="+", metavar="ID", help="registries of one kind: dtype, layout or device"
     )
-    formats = parser.add_mutually_exclusive_group()
-    formats.add_argument("--format", choices=FORMATS, help="text unless given")
-    formats.add_argument("--json", action="store_true", help="the same as --format json")
+    add_format_options(parser, FORMATS, "text")
 
 
 def run(args: Namespace) -> int:
@@ -26,7 +26,7 @@ def run(args: Namespace) -> int:
             refuse_framework(opened.catalog, id)
         registries = list(dict.fromkeys(map(opened.get, args.ids)))
         rows = compare(opened.catalog, registries)
-    if args.json or args.format == "json":
+    if args.format == "json":
         output.print_json(row.record() for row in rows)
     elif args.format == "csv":
         output.write(csv_table(*comparison_sheet(registries, rows)))

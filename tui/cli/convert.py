@@ -8,14 +8,19 @@ from registry.errors import NotFoundError
 from registry.meaning.conversion import conversion, relations_of
 from registry.meaning.labels import label_of
 from registry.meaning.lookup import find_entry, refuse_framework
-from registry.meaning.tables import HEADINGS, Row, counterpart_rows, source_text
+from registry.meaning.tables import (
+    COUNTERPART_HEADINGS,
+    CounterpartRow,
+    counterpart_rows,
+    source_text,
+)
 from tui.cli import context, output
-from tui.cli.commands import add_json_option
+from tui.cli.commands import add_id, add_json_option
 from tui.facts import type_facts
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="framework/Name, or framework/Name@RELEASE")
+    add_id(parser)
     parser.add_argument(
         "wanted", metavar="NAME_OR_VALUE", help="a name, a number, or a spelling such as fp16"
     )
@@ -51,15 +56,15 @@ def run(args: Namespace) -> int:
         _print_groups(rows)
     else:
         # Empty columns stay, so that a field is in the same place whatever was found.
-        output.print_table(HEADINGS, rows)
+        output.print_table(COUNTERPART_HEADINGS, rows)
     for notice in found.notices:
         output.warn(notice)
     return 0 if found else 1
 
 
-def _print_groups(rows: Sequence[Row]) -> None:
+def _print_groups(rows: Sequence[CounterpartRow]) -> None:
     """Each reason once, above those that share it. A table would not fit in 80 columns."""
-    groups: dict[tuple[str, str], list[Row]] = {}
+    groups: dict[tuple[str, str], list[CounterpartRow]] = {}
     for row in sorted(rows, key=lambda row: (row.match, bool(row.why))):
         groups.setdefault((row.match, row.why), []).append(row)
     for (match, why), group in groups.items():
@@ -68,7 +73,7 @@ def _print_groups(rows: Sequence[Row]) -> None:
         _print_members(group)
 
 
-def _print_members(rows: Sequence[Row]) -> None:
+def _print_members(rows: Sequence[CounterpartRow]) -> None:
     members = [f"{row.name} = {row.value}" for row in rows]
     places = [f"{row.registry}@{row.release}" for row in rows]
     room = shutil.get_terminal_size().columns - 4 - max(map(len, places))

@@ -2,6 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from registry.export import FORMATS, export
 from tui.cli import context, output
+from tui.cli.commands import add_format_options
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -9,9 +10,7 @@ def configure(parser: ArgumentParser) -> None:
         "scopes", nargs="*", metavar="SCOPE", help="frameworks or registries; all if none"
     )
     parser.add_argument("--all-releases", action="store_true", help="not only the pinned or newest")
-    formats = parser.add_mutually_exclusive_group()
-    formats.add_argument("--format", choices=FORMATS, help="json unless given")
-    formats.add_argument("--json", action="store_true", help="the same as --format json")
+    add_format_options(parser, FORMATS, "json")
 
 
 def run(args: Namespace) -> int:
@@ -23,7 +22,8 @@ def run(args: Namespace) -> int:
                 scope, opened.pins, all_releases=args.all_releases
             )
         )
-        opened.warn_of_pins(() if args.all_releases or "@" in "".join(args.scopes) else registries)
+        if not args.all_releases and "@" not in "".join(args.scopes):
+            opened.warn_of_pins(registries)
     entries = [entry for registry in registries for entry in registry]
     output.write(export(entries, args.format or "json"))
     return 0 if entries else 1

@@ -2,10 +2,11 @@ from argparse import ArgumentParser, Namespace
 
 from registry.generate import LANGUAGES, generate
 from tui.cli import context, output
+from tui.cli.commands import add_id
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="framework/Name, or framework/Name@RELEASE")
+    add_id(parser)
     parser.add_argument("--lang", required=True, choices=LANGUAGES, help="the language to write")
 
 

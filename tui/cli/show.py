@@ -4,12 +4,12 @@ from registry.catalog import Catalog
 from registry.model import Registry
 from registry.phrases import counted
 from tui.cli import context, output
-from tui.cli.commands import add_json_option
+from tui.cli.commands import add_id, add_json_option
 from tui.facts import Fact, release_fact, source_facts
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="framework/Name, or framework/Name@RELEASE")
+    add_id(parser)
     add_json_option(parser)
 
 
