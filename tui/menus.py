@@ -10,18 +10,27 @@ from registry.errors import Error
 from registry.export import markdown_table
 from registry.meaning.labels import why_unlabelled
 from registry.model import Registry
+from registry.phrases import counted
 from registry.query import STATES, filter_choices, with_filter
 from tui.details import qualified_name, registry_of
 from tui.likelihood import likelihood
 from tui.rows import SORTABLE, Sort
 from tui.wording import KIND_TITLES
 
-_STATE_HINTS = (
-    "Real members",
-    "Second names for a value",
-    "Counts and bounds",
-    "Members that a printer lacks",
-)
+_KIND_KEYS = {
+    "dtype": "d",
+    "status": "s",
+    "operator": "o",
+    "layout": "l",
+    "device": "v",
+    "other": "t",
+}
+_STATE_KEYS_AND_HINTS = {
+    "member": ("m", "Real members"),
+    "alias": ("a", "Second names for a value"),
+    "sentinel": ("n", "Counts and bounds"),
+    "unprinted": ("u", "Members that a printer lacks"),
+}
 
 
 class Choice(NamedTuple):
@@ -36,35 +45,26 @@ class Choice(NamedTuple):
 def filters(text: str, set_text: Callable[[str], None]) -> Iterator[Choice]:
     """Each choice switches one filter in the query on or off."""
     options = [
-        *(("kind", kind, KIND_TITLES[kind]) for kind in KINDS),
-        *(("is", state, hint) for state, hint in zip(STATES, _STATE_HINTS, strict=True)),
+        *(("kind", kind, _KIND_KEYS[kind], KIND_TITLES[kind]) for kind in KINDS),
+        *(("is", state, *_STATE_KEYS_AND_HINTS[state]) for state in STATES),
     ]
-    for hotkey, (key, choice, hint) in zip("dsolvtmanu", options, strict=True):
+    for key, choice, hotkey, hint in options:
         chosen = filter_choices(text, key)
         toggled = [c for c in chosen if c != choice] if choice in chosen else [*chosen, choice]
         act = partial(set_text, with_filter(text, key, toggled))
         yield Choice(f"{key}:{choice}", act, hint, hotkey, on=choice in chosen)
-    yield Choice(
-        "No filter",
-        partial(set_text, with_filter(with_filter(text, "kind", []), "is", [])),
-        key="x",
-    )
+    unfiltered = with_filter(with_filter(text, "kind", []), "is", [])
+    yield Choice("No filter", partial(set_text, unfiltered), key="x")
 
 
 def sorts(current: Sort, set_sort: Callable[[Sort], None]) -> Iterator[Choice]:
     yield Choice("Best match", partial(set_sort, Sort()), key="b", on=not current.column)
     for column in SORTABLE:
-        for sort in (Sort(column), Sort(column, descending=True)):
-            key, hint = (
-                (column[0], "descending") if sort.descending else (column[0].lower(), "ascending")
-            )
-            yield Choice(
-                f"{column} {'↑↓'[sort.descending]}",
-                partial(set_sort, sort),
-                hint,
-                key,
-                sort == current,
-            )
+        for sort, arrow, hint, key in (
+            (Sort(column), "↑", "ascending", column[0].lower()),
+            (Sort(column, descending=True), "↓", "descending", column[0]),
+        ):
+            yield Choice(f"{column} {arrow}", partial(set_sort, sort), hint, key, sort == current)
 
 
 def releases(
@@ -74,11 +74,11 @@ def releases(
     held = catalog.lineage(scope).releases if "/" in scope else catalog.releases(scope)
     for release in reversed(held):
         registries = catalog.select(f"{scope}@{release}")
-        size = (
-            f"{len(registries[0]):,} entries"
-            if "/" in scope
-            else f"{len(registries)} of {len(catalog.lineages(scope))} registries"
-        )
+        if "/" in scope:
+            size = counted(len(registries[0]), "entry", "entries")
+        else:
+            total = counted(len(catalog.lineages(scope)), "registry", "registries")
+            size = f"{len(registries)} of {total}"
         yield Choice(release, partial(set_scope, f"{scope}@{release}"), size, on=release == shown)
 
 
@@ -151,10 +151,7 @@ def copies(
             yield Choice(label, partial(copy, text, what), text.replace("\n", ", ")[:200], key)
 
     def markdown(rows: Sequence[Entry]) -> None:
-        copy(
-            markdown_table(*entry_table(rows)),
-            f"{len(rows):,} row{'s' * (len(rows) != 1)} as Markdown",
-        )
+        copy(markdown_table(*entry_table(rows)), f"{counted(len(rows), 'row')} as Markdown")
 
     yield from each(
         "Value", "v", [None if e.value is None else value_text(e.value) for e in entries]
@@ -167,5 +164,6 @@ def copies(
     for at, printer in enumerate(printers):
         label = "Printed text" if len(printers) == 1 else f"Text of {printer}"
         yield from each(label, "" if at else "p", [e.prints[printer] for e in entries])
-    yield Choice(f"Row{'s' * (len(entries) > 1)} as Markdown", partial(markdown, entries), key="r")
+    label = "Row as Markdown" if len(entries) == 1 else "Rows as Markdown"
+    yield Choice(label, partial(markdown, entries), key="r")
     yield Choice("Table as Markdown", lambda: markdown(table()), "Every match, in this order", "t")

@@ -3,6 +3,7 @@
 from registry.errors import InputError, quoted
 from registry.generate import cpp, python
 from registry.model import Registry
+from registry.phrases import first_few
 
 _WRITERS = {"cpp": cpp.write, "python": python.write}
 LANGUAGES = tuple(_WRITERS)
@@ -16,9 +17,7 @@ def generate(registry: Registry, lang: str) -> str:
     if not registry.entries:
         raise InputError(f"{registry} has no entries.")
     if names := [entry.name for entry in registry if entry.value is None]:
-        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-        listed = ", ".join(names[:_MOST_NAMED])
-        raise InputError(f"{registry} has unresolved values: {listed}{more}.")
+        raise InputError(f"{registry} has unresolved values: {first_few(names, _MOST_NAMED)}.")
     if len({type(entry.value) for entry in registry}) > 1:
         raise InputError(f"{registry} has both numbers and texts as values.")
     return _WRITERS[lang](registry)

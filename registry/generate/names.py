@@ -9,9 +9,8 @@ from registry.model import Registry
 
 def heading(registry: Registry) -> str:
     """One line for a comment. Its full stop keeps a backslash from joining the next line."""
-    return f"Written by enumscope from {printable(str(registry))}.".encode(
-        "ascii", "backslashreplace"
-    ).decode()
+    source = printable(str(registry)).encode("ascii", "backslashreplace").decode()
+    return f"Written by enumscope from {source}."
 
 
 def identifier(name: str, is_reserved: Callable[[str], object]) -> str:

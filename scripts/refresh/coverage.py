@@ -67,8 +67,12 @@ def _section(
     yield "\n| Registry | Kind | Entries in the newest | Releases |\n| --- | --- | ---: | --- |"
     for name, group in groupby(registries, key=lambda registry: registry.name):
         lineage = list(group)
-        releases = (r.release + "†" * (ONE_SOURCE in r.source.confirmed) for r in lineage)
+        releases = map(_marked_release, lineage)
         yield _row(_code([name]), lineage[-1].kind, str(len(lineage[-1])), ", ".join(releases))
+
+
+def _marked_release(registry: Registry) -> str:
+    return f"{registry.release}†" if ONE_SOURCE in registry.source.confirmed else registry.release
 
 
 def _code(words: Iterable[str]) -> str:

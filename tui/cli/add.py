@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from registry import store
+from registry.phrases import counted
 from registry.readers.assemble import assemble, nothing_found
 from registry.readers.batch import read_paths
 from tui.cli import context, output, reading
@@ -42,13 +43,9 @@ def run(args: Namespace) -> int:
     say = output.warn if args.json else output.print_line
     say(
         f"{'Replaced' if replaced else 'Added'} {id}@{release}: "
-        f"{_counted(len(registries), 'registry', 'registries')}, "
-        f"{_counted(len(values), 'entry', 'entries')}{unresolved}."
+        f"{counted(len(registries), 'registry', 'registries')}, "
+        f"{counted(len(values), 'entry', 'entries')}{unresolved}."
     )
     if args.json:
         output.print_json(listing(registry, [release]) for registry in registries)
     return 0
-
-
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"

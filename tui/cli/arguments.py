@@ -18,9 +18,8 @@ class _Parser(argparse.ArgumentParser):
     searched_for = ""
 
     def error(self, message: str) -> NoReturn:
-        hint = f" To look for the word: enumscope search {self.searched_for}" * bool(
-            self.searched_for
-        )
+        word = self.searched_for
+        hint = f" To look for the word: enumscope search {word}" if word else ""
         raise InputError(f"{message[:1].upper()}{message[1:]}. See: {self.prog} --help.{hint}")
 
 

@@ -11,7 +11,9 @@ from registry.errors import InputError
 from tui.cli.commands import COMMANDS
 
 SHELLS = ("bash", "zsh", "fish", "powershell")
-_TAKES_SCOPES = ("ID", "SCOPE", "FRAMEWORK", "QUERY")
+# The arguments that can be completed, by `dest`.
+_TAKE_IDS = ("id", "ids", "old", "new", "enum")
+_TAKE_SCOPES = ("query", "framework", "pin", "scope", "scopes", "to")
 
 
 def script(shell: Sequence[str]) -> str:
@@ -23,7 +25,7 @@ def script(shell: Sequence[str]) -> str:
 def _scopes(prefix: str, **_: object) -> Iterator[str]:
     """Frameworks; after a slash their registries; after an @ the releases."""
     catalog = Catalog()
-    before = "in:" * prefix.startswith("in:")
+    before = "in:" if prefix.startswith("in:") else ""
     scope, at, _release = prefix.removeprefix(before).partition("@")
     word, slash, _name = scope.partition("/")
     if not (slash or at):
@@ -50,6 +52,6 @@ def complete() -> None:
         subparser = commands.add_parser(name, help=command.summary)
         import_module(f"tui.cli.{name}").configure(subparser)
         for action in subparser._actions:
-            if (metavar := str(action.metavar)).startswith(_TAKES_SCOPES):
-                vars(action)["completer"] = _ids if metavar.startswith("ID") else _scopes
+            if action.dest in _TAKE_IDS + _TAKE_SCOPES:
+                vars(action)["completer"] = _ids if action.dest in _TAKE_IDS else _scopes
     argcomplete.autocomplete(parser, always_complete_options=False)

@@ -3,16 +3,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from registry.entry import Entry, entry_table
+from registry.display import filled_table
+from registry.entry import Entry, entry_cells
 from registry.model import Registry
-from registry.readers.assemble import assemble, nothing_found
+from registry.readers.assemble import UNSTORED, assemble, nothing_found
 from registry.readers.batch import Batch, read_paths
 from registry.readers.found import Enum
 from registry.store import DEFAULT_RELEASE
 from tui.cli import context, output, reading
 from tui.cli.commands import add_json_option
-
-_FRAMEWORK = "files"
 
 
 class _Found(NamedTuple):
@@ -31,7 +30,7 @@ def run(args: Namespace) -> int:
     with reading.progress() as progress:
         batch = read_paths(args.paths, reading.options(args), progress)
     with context.opened() as opened:
-        registries, enums, warnings = assemble(batch, _FRAMEWORK, DEFAULT_RELEASE, opened.catalog)
+        registries, enums, warnings = assemble(batch, UNSTORED, DEFAULT_RELEASE, opened.catalog)
     found = [
         item
         for registry in registries
@@ -42,7 +41,7 @@ def run(args: Namespace) -> int:
         )
     ]
     if not args.json:
-        _print_table(found)
+        output.print_table(*filled_table([_cells(item) for item in found]))
     elif found or not batch.failures:
         output.print_json(
             entry.record() | {"qualified": qualified, "file": file, "line": line}
@@ -79,13 +78,7 @@ def _tabled(registry: Registry, batch: Batch) -> Iterator[_Found]:
         yield _Found(entry, qualified, registry.source.path, line or tables[0].line)
 
 
-def _print_table(found: list[_Found]) -> None:
-    headings, rows = entry_table([item.entry for item in found])
-    kept = [at for at, heading in enumerate(headings) if heading not in ("Registry", "Release")]
-    output.print_table(
-        ["Enum", "Where", *(headings[at] for at in kept)],
-        [
-            [item.qualified, f"{item.file}:{item.line}", *(row[at] for at in kept)]
-            for item, row in zip(found, rows, strict=True)
-        ],
-    )
+def _cells(found: _Found) -> dict[str, str]:
+    """An unstored entry's id and release are made up, so its enum and its place stand for them."""
+    cells = entry_cells(found.entry._replace(registry="", release=""))
+    return {"Enum": found.qualified, "Where": f"{found.file}:{found.line}"} | cells

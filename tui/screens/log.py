@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from registry.display import printable
 from registry.entry import Entry
 from registry.logs import Candidate, Explanation, Mention
+from registry.phrases import counted
 from tui.screens.dialog import Dialog
 from tui.widgets.lines import Span, fit, highlighted, wrap
 from tui.widgets.row_view import RowView
@@ -68,6 +69,7 @@ class _Log(RowView):
         super().__init__()
         self._explanation, self._go_to = explanation, go_to
         self._rows: list[_Row | str] = []
+        """A line with nothing to name stays text until it is drawn."""
         self._stops: list[int] = []
 
     def on_resize(self) -> None:
@@ -98,19 +100,18 @@ class _Log(RowView):
 
     def row_spans(self, row: int) -> list[Span]:
         shown = self._rows[row]
-        return (
-            [(fit(_shown(shown[: self.room + 1]), self.room), "muted")]
-            if isinstance(shown, str)
-            else [*shown.spans]
-        )
+        if isinstance(shown, str):
+            return [(fit(_shown(shown[: self.room + 1]), self.room), "muted")]
+        return [*shown.spans]
 
     def action_step(self, rows: int) -> None:
-        ahead = (
-            [stop for stop in self._stops[::rows] if (stop - self.cursor) * rows > 0]
-            if abs(rows) == 1
-            else []
-        )
-        self.move_to(ahead[0] if ahead else self.cursor + rows)
+        """One step goes to the next name; beyond the last, and by pages, it goes by rows."""
+        row = self.cursor + rows
+        if rows == 1:
+            row = min((stop for stop in self._stops if stop >= row), default=row)
+        elif rows == -1:
+            row = max((stop for stop in self._stops if stop <= row), default=row)
+        self.move_to(row)
 
     def clicked(self, row: int, event: events.Click) -> None:
         self.move_to(row)
@@ -137,11 +138,8 @@ class LogScreen(Dialog[Entry]):
 
     def compose(self) -> ComposeResult:
         count = len(self._explanation.mentions)
-        title = (
-            f"{count:,} number{'s' * (count > 1)} named"
-            if count
-            else "No number here looks like an enum's"
-        )
+        named = f"{counted(count, 'number')} named"
+        title = named if count else "No number here looks like an enum's"
         yield self.framed(self._view, title, "Enter go · y copy name · Y copy log")
 
     def action_copy(self) -> None:

@@ -82,7 +82,8 @@ class ReportScreen(Dialog[Entry]):
         report = self.report
         with self.framed(Vertical(), report.title, keys) as box:
             box.styles.width = max(sum(self._grid.widths) + 4, width_of(report.title) + 6, 56)
-            box.styles.height = len(report.rows) + 3 + _REMARK_LINES * bool(report.remarks)
+            remark_lines = _REMARK_LINES if report.remarks else 0
+            box.styles.height = len(report.rows) + 3 + remark_lines
             yield self._grid
             if report.remarks:
                 self._remark.styles.height = _REMARK_LINES
@@ -91,7 +92,8 @@ class ReportScreen(Dialog[Entry]):
     @on(Mount)
     @on(RowView.Moved)
     def _show_remark(self) -> None:
-        self._remark.show(self.report.remarks[self._grid.cursor :][:1] or [""])
+        if self.report.remarks:
+            self._remark.show([self.report.remarks[self._grid.cursor]])
 
     def action_copy(self) -> None:
         rows = [[text for text, _ in row] for row in self.report.rows]

@@ -16,6 +16,10 @@ from tests.support import COMMAND
         ("show mnn/Net", ["mnn/NetSource"]),
         ("diff cudnn/cudnnStatus_t@8", ["cudnn/cudnnStatus_t@8.9.7.29"]),
         ("pin openc", ["opencl", "opencv"]),
+        ("compare mnn/DataType mn", ["mnn/"]),
+        ("convert mnn/DataType 19 --to openc", ["opencl", "opencv"]),
+        ("explain --in openc", ["opencl", "opencv"]),
+        ("search openc", ["opencl", "opencv"]),
         ("export --form", ["--format"]),
     ],
 )
