@@ -1,4 +1,4 @@
-"""The widget: carries requests from view.js to a `Pager`, and its pages back."""
+"""The widget: carries requests from the scripts in view/ to a `Pager`, and its pages back."""
 
 from pathlib import Path
 from threading import RLock
@@ -12,15 +12,19 @@ from registry.entry import Entry
 from tui import settings
 from tui.notebook.pages import Pager, Request
 
-_HERE = Path(__file__).parent
+_VIEW = Path(__file__).with_name("view")
+
+
+def _joined(pattern: str) -> str:
+    """anywidget loads one module from a blob, where no relative `import` can work."""
+    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(_VIEW.glob(pattern)))
 
 
 class Browser(AnyWidget):
     """The sidebar, the search box, the filters and the table."""
 
-    # As text: given paths, anywidget would watch the files for changes.
-    _esm = (_HERE / "view.js").read_text(encoding="utf-8")
-    _css = (_HERE / "view.css").read_text(encoding="utf-8")
+    _esm = _joined("*.js")
+    _css = _joined("*.css")
     # A trait and not a message, so that a new view or a reloaded page draws without asking.
     _page = traitlets.Dict().tag(sync=True)
 

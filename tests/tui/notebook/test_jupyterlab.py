@@ -130,7 +130,7 @@ def test_a_row_shows_what_qualifies_its_number(lab):
     widget = browse(lab, "in:moved")
     remarks = ["OLD in 1Mind the gap", "alias", "sentinel"]
     expect(widget.rows.locator(".es-remarks")).to_contain_text(remarks)
-    expect(widget.facts).to_contain_text("OLD")
+    expect(widget.facts.locator("[data-look=caution]").first).to_contain_text("OLD")
     expect(widget.node("moved")).to_contain_text("yours")
 
 

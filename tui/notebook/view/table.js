@@ -1,0 +1,134 @@
+// Uses elements.js and cursor.js.
+
+const ROW_HEIGHT = 26;
+const HEADINGS = ["Name", "Value", "Hex", "Registry", "Release", "Remarks"];
+
+/** Scrolls over all the results, and holds only the rows of one page. */
+class Table {
+  #page;
+  #widths;
+
+  constructor(link, copy) {
+    this.link = link;
+    const cells = HEADINGS.map((text) =>
+      element("div", text.toLowerCase(), { role: "columnheader" }, text),
+    );
+    this.body = element("div", "body", { role: "rowgroup" });
+    this.empty = element("div", "empty");
+    this.root = element(
+      "div",
+      "table",
+      { role: "grid", tabindex: 0, "aria-label": "Entries" },
+      element("div", "head", { role: "row" }, ...cells),
+      this.body,
+      this.empty,
+    );
+    this.root.style.setProperty("--es-row", `${ROW_HEIGHT}px`);
+    this.root.style.setProperty("--es-rows", link.page.inView);
+    this.root.addEventListener("scroll", () => {
+      if (this.root.clientHeight && this.#top !== link.want.top) link.ask({ top: this.#top });
+    });
+    this.body.addEventListener("click", ({ target }) => {
+      const row = target.closest(".es-row");
+      if (!row) return;
+      if (link.fresh) link.ask({ cursor: Number(row.dataset.at) });
+      copy(row.dataset.name);
+    });
+  }
+
+  get #top() {
+    return Math.round(this.root.scrollTop / ROW_HEIGHT);
+  }
+
+  /** Returns whether the key meant something here. */
+  press(key) {
+    const { want, page, fresh } = this.link;
+    // Until a search is answered its length is unknown; the kernel cuts the cursor down to it.
+    const cursor = moved(key, want.cursor, fresh ? page.total : 1e9, page.inView);
+    if (cursor === undefined) return false;
+    const top = fresh
+      ? clamp(want.top, cursor - page.inView + 1, cursor)
+      : Math.max(0, cursor - page.inView + 1);
+    this.link.ask({ cursor, top });
+    return true;
+  }
+
+  draw() {
+    const { page, want, id } = this.link;
+    const looks = (p) => p && [p.total, p.start, p.rows, p.marks];
+    if (page !== this.#page && !same(looks(page), looks(this.#page))) this.#fill(page);
+    this.#page = page;
+    this.empty.textContent = page.empty;
+    for (const row of this.body.children) {
+      row.setAttribute("aria-selected", Number(row.dataset.at) === want.cursor);
+    }
+    this.root.setAttribute("aria-activedescendant", `${id}-row-${want.cursor}`);
+    if (this.#top !== want.top) this.root.scrollTop = want.top * ROW_HEIGHT;
+  }
+
+  #fill(page) {
+    const marks = page.marks
+      .filter(Boolean)
+      .map((mark) => mark.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    const pattern = marks.length ? new RegExp(`(${marks.join("|")})`, "i") : null;
+    const marked = (text = "") =>
+      pattern
+        ? text.split(pattern).map((part, at) => (at % 2 ? element("mark", "", {}, part) : part))
+        : [text];
+    this.body.replaceChildren(
+      ...page.rows.map((row, at) => this.#row(row, page.start + at, marked)),
+    );
+    this.body.style.height = `${page.total * ROW_HEIGHT}px`;
+    this.root.setAttribute("aria-rowcount", page.total + 1);
+    this.#fit(page);
+  }
+
+  #row(row, at, marked) {
+    const cell = (name, title, ...parts) =>
+      element("div", name, { role: "gridcell", title: title ?? "" }, ...parts);
+    // The warning leads, so that it is the last thing to be cut off.
+    const remarks = [
+      ["elsewhere", row["Other releases"] && `⚠ ${row["Other releases"]}`],
+      ["role", row.Role],
+      ["note", row.Note],
+      ["prints", row.Prints && `prints ${row.Prints}`],
+    ].filter(([, text]) => text);
+    const made = element(
+      "div",
+      "row",
+      {
+        id: `${this.link.id}-row-${at}`,
+        role: "row",
+        "aria-rowindex": at + 2,
+        "data-at": at,
+        "data-name": row.Name,
+      },
+      cell("name", row.Name, element("bdi", "", {}, ...marked(row.Name))),
+      cell("value", row.Value, row.Value ?? ""),
+      cell("hex", row.Hex, row.Hex ?? ""),
+      cell("registry", row.Registry, ...marked(row.Registry)),
+      cell("release", row.Release, row.Release ?? ""),
+      cell(
+        "remarks",
+        remarks.map(([, text]) => text).join("\n"),
+        ...remarks.map(([name, text]) => element("span", name, {}, text)),
+      ),
+    );
+    made.style.top = `${at * ROW_HEIGHT}px`;
+    return made;
+  }
+
+  /** Within one search the columns only grow, so that they hold still while it scrolls. */
+  #fit({ request, rows }) {
+    const last = this.#page?.request;
+    if (request.query !== last?.query || request.scope !== last?.scope) this.#widths = {};
+    for (const heading of HEADINGS.slice(0, -1)) {
+      const lengths = rows.map((row) => row[heading]?.length ?? 0);
+      this.#widths[heading] = Math.max(this.#widths[heading] ?? heading.length, ...lengths);
+      this.root.style.setProperty(
+        `--es-${heading.toLowerCase()}`,
+        `${this.#widths[heading] + 0.2}ch`,
+      );
+    }
+  }
+}
