@@ -22,6 +22,8 @@ class Member(NamedTuple):
     line: int
     note: str = ""
     """Why the value is unresolved."""
+    optional: bool = False
+    """Whether it may be no member at all, once the missing includes are there."""
 
 
 class Enum(NamedTuple):

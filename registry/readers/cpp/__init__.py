@@ -2,6 +2,7 @@
 
 `attempts` parses the file, and `repair` mends it between parses. `directives` and `evidence`
 gather what speaks against each stretch of source, and `judge` keeps the values that are certain.
+`reading` puts the parses together.
 """
 
 import re
@@ -26,7 +27,7 @@ def read(text: str, path: str, options: Options) -> Findings:
     reading = Reading(source, path, options, library=False)
     if search.has_system_headers() and reading.wants_library():
         reading = Reading(source, path, options, library=True)
-    return Findings(tuple(reading.enums), tuple(reading.warnings()))
+    return reading.findings()
 
 
 def _may_declare_enum(source: Source) -> bool:

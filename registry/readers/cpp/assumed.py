@@ -2,8 +2,8 @@
 
 import re
 
-from registry.readers.cpp.evidence import undeclared_name
 from registry.readers.cpp.outline import ENUM_HEAD
+from registry.readers.cpp.problems import UNDECLARED
 from registry.readers.cpp.unit import Unit
 
 _DECLARATIONS = {
@@ -38,7 +38,7 @@ def enum_heads(text: str) -> str:
 
 def assumptions(unit: Unit) -> str:
     """Source for the prelude; "" when the file needs none."""
-    names = {undeclared_name(fault.message) for fault in unit.faults}
+    names = {diagnosis.name for _, diagnosis in unit.faults if diagnosis.problem in UNDECLARED}
     if "HRESULT" in names or "_HRESULT_TYPEDEF_" in names:
         # A failed cast hides the faults inside it.
         names.add("__MSABI_LONG")

@@ -11,7 +11,7 @@ from registry.readers.cpp.declared import declared
 from registry.readers.cpp.evidence import Evidence
 from registry.readers.cpp.judge import Judge
 from registry.readers.cpp.outline import Outline, Shape
-from registry.readers.cpp.repair import Repair, repair
+from registry.readers.cpp.repair import repair
 from registry.readers.cpp.skeleton import hidden_tokens
 from registry.readers.cpp.tokens import Span, blank, is_name, source_of
 from registry.readers.cpp.unit import Job, Unit
@@ -52,20 +52,16 @@ def first_job(text: str, path: str, options: Options, library: bool) -> Job:
     return Job(os.path.abspath(path), text, language, arguments, prelude, probes)
 
 
-def settle(job: Job) -> tuple[Evidence, Repair]:
-    """The best reading of the whole file, and the repairs that it took."""
+def settle(job: Job) -> Evidence:
+    """The best reading of the whole file."""
     evidence = _in_best_language(_with_includes(job))
     if (assumed := assumptions(evidence.unit)) and not _is_complete(evidence):
         job = evidence.unit.job
         evidence = Evidence(Unit(job._replace(prelude=assumed + job.prelude)))
-    job = evidence.unit.job
     if evidence.spotless:
-        return evidence, Repair(job.text, "", (), ())
-    repairs = repair(evidence, _loose_bases(evidence))
-    if repairs.dropped or repairs.stubs:
-        job = job._replace(text=repairs.text, prelude=job.prelude + repairs.stubs)
-        evidence = Evidence(Unit(job), repairs.hazards, repairs.dropped)
-    return evidence, repairs
+        return evidence
+    job, repairs = repair(evidence, _loose_bases(evidence))
+    return evidence if job == evidence.unit.job else Evidence(Unit(job), repairs)
 
 
 def with_branches_forced(evidence: Evidence, first: Job) -> Job | None:
@@ -94,21 +90,21 @@ def with_branches_forced(evidence: Evidence, first: Job) -> Job | None:
 
 def _label(outline: Outline, shape: Shape) -> str:
     """Its name, else its typedef name, else its first member's."""
-    for index in (*(piece.first for piece in shape.pieces[-1:]), shape.closing + 1):
-        if is_name(outline.text(index)):
-            return outline.text(index)
-    return outline.text(shape.opening + 1)
+    if shape.pieces:
+        return outline.text(shape.pieces[-1].first)
+    after = outline.text(shape.closing + 1)
+    return after if is_name(after) else outline.text(shape.opening + 1)
 
 
-def with_bodies(evidence: Evidence, repairs: Repair) -> Evidence:
-    return Evidence(Unit(evidence.unit.job._replace(bodies=True)), repairs.hazards, repairs.dropped)
+def with_bodies(evidence: Evidence) -> Evidence:
+    return Evidence(Unit(evidence.unit.job._replace(bodies=True)), evidence.repairs)
 
 
-def as_skeleton(evidence: Evidence, repairs: Repair, lost: set[Shape]) -> Evidence:
+def as_skeleton(evidence: Evidence, lost: set[Shape]) -> Evidence:
     job = evidence.unit.job
     hidden = hidden_tokens(evidence.outline(job.file), len(job.text), lost)
     job = job._replace(text=blank(job.text, hidden), bodies=False)
-    return Evidence(Unit(job), repairs.hazards, repairs.dropped, hidden)
+    return Evidence(Unit(job), evidence.repairs._replace(hidden=hidden))
 
 
 def _with_includes(job: Job) -> Evidence:
@@ -146,7 +142,7 @@ def _is_complete(evidence: Evidence) -> bool:
     """Whether every enum that is written has all its values already."""
     job, judge = evidence.unit.job, Judge(evidence)
     judged = [judge.enum(enum) for enum in declared(evidence.unit).enums]
-    if job.probes or any(each.loose or any(v.note for v in each.verdicts) for each in judged):
+    if job.probes or any(each.loose or any(v.doubt for v in each.verdicts) for each in judged):
         return False
     outline, starts = evidence.outline(job.file), {each.layout.whole[0] for each in judged}
     return all(outline.offset(shape.keyword) in starts for shape in outline.shapes)

@@ -67,7 +67,7 @@ class _Sizes:
             repeats = body[own[min(count, len(own) - 1)]]
             size.update({key: repeats * number for key, number in argument.items()})
             count += 1
-        return size, at + bool(own)
+        return size, at + 1 if own else at
 
     def _run(
         self,

@@ -2,15 +2,15 @@
 
 from bisect import bisect_left
 
+from registry.readers.cpp.doubts import Constant
 from registry.readers.cpp.evidence import Evidence
 from registry.readers.cpp.layout import Layout
 from registry.readers.cpp.outline import Outline
 from registry.readers.cpp.tokens import Token, as_text, between, is_name, split
 from registry.readers.cpp.unit import Place
-from registry.readers.found import Member
 
 
-def possible_members(evidence: Evidence, laid: Layout) -> list[Member]:
+def possible_members(evidence: Evidence, laid: Layout) -> list[Constant]:
     """Those in a branch that was not taken, but that a missing include could have chosen."""
     directives, found = evidence.directives, {}
     source, branches = directives.sources[laid.file], directives.undecided[laid.file]
@@ -28,14 +28,14 @@ def possible_members(evidence: Evidence, laid: Layout) -> list[Member]:
             text, start = outline.tokens[item.pieces[0].first]
             name, is_macro = as_text(text), directives.macros.expands(text, Place(laid.file, start))
             if name not in laid.names and not is_macro:
-                found[name] = Member(name, None, source.line(start), branch.note)
+                found[name] = Constant(name, None, source.line(start), branch.doubt)
     return list(found.values())
 
 
 def enum_notes(evidence: Evidence, laid: Layout) -> tuple[str, ...]:
     """Says when an enum may not exist, may lack members, or has others in another build."""
     around = evidence.branches_at(Place(laid.file, laid.whole[0]))
-    notes = [f"Whether it is declared {branch.note}." for branch in around[-1:]]
+    notes = [f"Whether it is declared {around[-1].doubt.note}."] if around else []
     if gap := evidence.gap_in(laid.file, *laid.whole):
         notes.append(f"Members may be lacking: {gap}.")
     macros = evidence.directives.macros

@@ -35,9 +35,10 @@ def declared(unit: Unit) -> Declared:
             _note_typedef(cursor, unit, found)
         scope = what in _NAMESPACES or what in RECORDS
         if scope or what in TEMPLATES or unit.job.bodies:
-            if what in RECORDS and identity(cursor) in seen:
-                continue
-            seen.add(identity(cursor) if what in RECORDS else 0)
+            if what in RECORDS:
+                if identity(cursor) in seen:
+                    continue
+                seen.add(identity(cursor))
             children = reversed(list(cursor.get_children()))
             waiting += [(child, outermost and scope) for child in children]
     return found

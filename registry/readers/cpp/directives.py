@@ -15,6 +15,7 @@ from registry.locations import read_bytes
 from registry.readers.cpp import nesting, search
 from registry.readers.cpp.conditions import Status, decide
 from registry.readers.cpp.macros import Branch, Macro, Macros, parse_macro
+from registry.readers.cpp.problems import Problem
 from registry.readers.cpp.tokens import Directive, Source, Span, Token, as_text, source_of, split
 from registry.readers.cpp.unit import Place, Unit
 from registry.readers.lexicon import ELSE_WORDS, IF_WORDS
@@ -67,7 +68,9 @@ class Directives:
         self.lacks_own = False
         """Whether something that may define any macro is missing."""
         self._lacks_standard = False
-        self._unreadable = {f.place for f in unit.faults if "encoding is not supp" in f.message}
+        self._unreadable = {
+            place for place, diagnosis in unit.faults if diagnosis.problem is Problem.ENCODING
+        }
         own = self._own_files()
         self._broken = dict(self._broken_conditions())
         self.macros.given = {name for name, file in unit.macro_files.items() if file not in own}
@@ -102,12 +105,11 @@ class Directives:
 
     def _broken_conditions(self) -> Iterator[tuple[Place, str]]:
         """Each #if that calls a macro which is not defined, and that macro."""
-        for (file, offset), message in self._unit.faults:
-            called = re.match(r"function-like macro '(\w+)' is not defined", message)
-            if called and file in self.sources:
+        for (file, offset), diagnosis in self._unit.faults:
+            if diagnosis.problem is Problem.UNDEFINED_CALL and file in self.sources:
                 directives = self.sources[file].directives
                 at = bisect_right(directives, offset, key=lambda directive: directive.start)
-                yield Place(file, directives[at - 1].start), called[1]
+                yield Place(file, directives[at - 1].start), diagnosis.name
 
     def _include(self, file: str, directive: Directive) -> Include:
         written = re.match(r'"([^"]*)"|<([^>]*)>|(\w*)', directive.rest)

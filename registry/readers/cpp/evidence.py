@@ -1,98 +1,61 @@
 """What can be held against a stretch of source: errors, undecided branches and unsure macros."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from registry.readers.cpp.directives import Directives
+from registry.readers.cpp.doubts import Cause, Doubt
+from registry.readers.cpp.hazards import Hazard, Hazards
 from registry.readers.cpp.macros import Branch
 from registry.readers.cpp.outline import Outline
+from registry.readers.cpp.problems import UNDECLARED, Problem
 from registry.readers.cpp.rivals import rivals
 from registry.readers.cpp.tokens import Token, between
 from registry.readers.cpp.unit import Place, Unit
 
-_UNDECLARED = re.compile(r"(?:undeclared \w+|unknown type name|no (?:member|type) named) '(\w+)'")
 
+class Repairs(NamedTuple):
+    """What was done to a file's text so that libclang could read it."""
 
-class Hazard(NamedTuple):
-    start: int
-    end: int
-    note: str
-    undeclared: bool = False
-    """An undeclared name spoils the expression that it is in, and no other."""
-
-
-class _Hazards:
-    """One file's, searchable by offset."""
-
-    def __init__(self, hazards: Iterable[Hazard]) -> None:
-        self._all = sorted(hazards, key=lambda hazard: (hazard.start, -hazard.end))
-        self._starts = [hazard.start for hazard in self._all]
-        self._outer: list[int] = []
-        """For each, the index of the one around it, or -1. They nest, as conditionals do."""
-        for index, hazard in enumerate(self._all):
-            outer = index - 1
-            while outer >= 0 and self._all[outer].end < hazard.end:
-                outer = self._outer[outer]
-            self._outer.append(outer)
-
-    def touching(self, start: int, end: int) -> list[Hazard]:
-        first = bisect_left(self._starts, start)
-        around, outer = [], first - 1
-        while outer >= 0:
-            if self._all[outer].end > start:
-                around.append(self._all[outer])
-            outer = self._outer[outer]
-        return around[::-1] + self._all[first : bisect_left(self._starts, end)]
-
-
-def undeclared_name(message: str) -> str:
-    found = _UNDECLARED.search(message)
-    return found[1] if found else ""
+    dropped: Sequence[Token] = ()
+    """Unknown macros, in the order of the file."""
+    gaps: Sequence[Hazard] = ()
+    """Where one of those may have declared members, or given a value."""
+    lists: frozenset[str] = frozenset()
+    """The unknown list macros that were turned into members of their own name."""
+    hidden: Sequence[Token] = ()
+    """Code that was left out."""
 
 
 class Evidence:
-    """Each method that returns text gives the reason for a doubt, or "" when there is none."""
-
-    def __init__(
-        self,
-        unit: Unit,
-        hazards: Sequence[Hazard] = (),
-        dropped: Sequence[Token] = (),
-        hidden: Sequence[Token] = (),
-    ) -> None:
-        """Repairs to the file left `hazards` and `dropped` macros; `hidden` is code left out."""
-        self.unit, self.hidden = unit, hidden
-        self.dropped = sorted(dropped, key=lambda token: token.start)
+    def __init__(self, unit: Unit, repairs: Repairs = Repairs()) -> None:  # noqa: B008
+        self.unit, self.repairs = unit, repairs
         self.directives = Directives(unit)
-        self.spotless = not (unit.faults or hazards or hidden or self.directives.missing)
-        self.has_broken_code = any("file not found" not in fault.message for fault in unit.faults)
+        self.spotless = not (
+            unit.faults or repairs.gaps or repairs.hidden or self.directives.missing
+        )
+        errors = [f for f in unit.faults if f.diagnosis.problem is not Problem.NOT_FOUND]
+        self.has_broken_code = bool(errors)
         self.has_placeless_fault = any(
-            not place.file and message.startswith("missing ','") for place, message in unit.faults
+            not place.file and diagnosis.problem is Problem.MISSING_COMMA
+            for place, diagnosis in errors
         )
         """libclang does not say where a comma is missing inside a macro, and counts on."""
-        self._left, self._gaps = hazards, _Hazards(hazards)
+        self._gaps = Hazards(repairs.gaps)
         self._outlines: dict[str, Outline] = {}
-        self._hazards: dict[str, _Hazards] = {}
-        self._branches: dict[str, _Hazards] = {}
-        self._included: dict[str, str] = {}
+        self._hazards: dict[str, Hazards] = {}
+        self._branches: dict[str, Hazards] = {}
+        self._included: dict[str, Doubt | None] = {}
         faults = defaultdict(list)
-        for (file, offset), message in unit.faults:
-            name = undeclared_name(message)
-            note = f"{name} is not declared" if name else f"does not compile: {message}"
-            if "in namespace 'std'" in message:
-                note = f"std::{note}"
-            elif "is not an integ" in message or "is not a constant" in message:
-                note = "is no constant, or depends on one that is not known"
-            if not message.endswith("file not found"):
-                faults[file].append(Hazard(offset, offset + 1, note, "undeclared id" in message))
+        for (file, offset), diagnosis in errors:
+            faults[file].append(Hazard(offset, offset + 1, diagnosis.doubt, diagnosis.problem))
         for include in self.directives.missing:
-            note = f"{include.name} is missing, and may declare members"
-            faults[include.file].append(Hazard(include.start, include.end, note))
-        self._faults = {file: _Hazards(found) for file, found in faults.items()}
+            doubt = Doubt(Cause.MISSING_INCLUDE, include.name)
+            faults[include.file].append(Hazard(include.start, include.end, doubt))
+        self._faults = {file: Hazards(found) for file, found in faults.items()}
 
     def outline(self, file: str) -> Outline:
         if file not in self._outlines:
@@ -104,22 +67,28 @@ class Evidence:
         written = between(self.directives.tokens(file), start, end)
         return self.directives.macros.closure(token.text for token in written)
 
-    def fault_in(self, file: str, start: int, end: int, undeclared: bool = True) -> str:
+    def faults_in(self, file: str, start: int, end: int) -> list[Hazard]:
+        """Names that are not declared come first: they are the cause of the faults around them."""
         faults = self._faults[file].touching(start, end) if file in self._faults else ()
-        notes = [fault.note for fault in faults if undeclared or not fault.undeclared]
-        # A name that is not declared is the cause of the faults around it.
-        return min(notes, key=lambda note: not note.endswith("not declared"), default="")
+        return sorted(faults, key=lambda fault: fault.problem not in UNDECLARED)
+
+    def fault_in(self, file: str, start: int, end: int, undeclared: bool = True) -> Doubt | None:
+        """An undeclared value spoils only its own expression, and counts only with `undeclared`."""
+        for fault in self.faults_in(file, start, end):
+            if undeclared or fault.problem is not Problem.UNDECLARED_VALUE:
+                return fault.doubt
+        return None
 
     def doubt_in(
         self, file: str, start: int, end: int, whole: tuple[int, int], undeclared: bool = True
-    ) -> str:
+    ) -> Doubt | None:
         """Whether this part of the declaration `whole` might read otherwise with all includes."""
         if self.spotless:
-            return ""
+            return None
         for hazard in self._hazards_of(file).touching(start, end):
             # A branch around the whole declaration decides whether it exists, not what it says.
             if hazard.start > whole[0] or hazard.end < whole[1]:
-                return hazard.note
+                return hazard.doubt
         # The macros of a probe are judged at their definitions, not here at the end of the file.
         probe = file == self.unit.job.file and start > len(self.unit.job.text)
         words = set() if probe else self.words(file, start, end)
@@ -129,72 +98,56 @@ class Evidence:
             or self._include_doubt(file, start, end)
         )
 
-    def macro_doubt(self, words: set[str], use: Place, ever: bool = False) -> str:
+    def macro_doubt(self, words: set[str], use: Place, ever: bool = False) -> Doubt | None:
         """With `ever`, definitions that come after the use count as well."""
         directives = self.directives
         if "__COUNTER__" in words and directives.missing:
-            return "depends on __COUNTER__, which a missing include may advance"
+            return Doubt(Cause.COUNTER)
         for word in sorted(words & self._unsure_macros):
             for macro in directives.macros.by_name[word]:
                 if macro.place.file == use.file and macro.place.offset > use.offset and not ever:
                     continue
                 branch = macro.branch or directives.entered_under.get(macro.place.file)
                 if branch and not self._is_under(use, branch):
-                    return branch.note
-        return ""
+                    return branch.doubt
+        return None
 
     def gap_in(self, file: str, start: int, end: int) -> str:
-        """Whether a missing include or an undefined macro there may hold members."""
+        """Says what missing include or undefined macro there may hold members; "" if none."""
         left = self._gaps.touching(start, end) if file == self.unit.job.file else []
         missing = (
             f"{each.name} is missing"
             for each in self.directives.missing
             if each.file == file and start < each.start < end
         )
-        return left[0].note if left else next(missing, "")
+        return left[0].doubt.note if left else next(missing, "")
 
-    def dropped_in(self, file: str, start: int, end: int) -> list[Token]:
+    def dropped_in(self, file: str, start: int, end: int) -> Sequence[Token]:
         """The unknown macros that a repair took out there."""
-        return between(self.dropped, start, end) if file == self.unit.job.file else []
+        return between(self.repairs.dropped, start, end) if file == self.unit.job.file else []
 
-    def branch_doubt(self, declared: Place, use: Place) -> str:
+    def branch_doubt(self, declared: Place, use: Place) -> Doubt | None:
         """Whether a declaration might be absent, or another, at a place that uses it."""
         for hazard in self.branches_at(declared):
             if use.file != declared.file or not hazard.start <= use.offset <= hazard.end:
-                return hazard.note
+                return hazard.doubt
         branch = self.directives.entered_under.get(declared.file)
-        return branch.note if branch and not self._is_under(use, branch) else ""
+        return branch.doubt if branch and not self._is_under(use, branch) else None
 
     def branches_at(self, place: Place) -> list[Hazard]:
         if place.file not in self._branches:
             branches = self.directives.undecided[place.file]
-            self._branches[place.file] = _Hazards(Hazard(b.start, b.end, b.note) for b in branches)
+            self._branches[place.file] = Hazards(Hazard(b.start, b.end, b.doubt) for b in branches)
         return self._branches[place.file].touching(place.offset, place.offset + 1)
 
-    def rival_doubt(self, name: str, own: tuple[Place, Place], use: Place) -> str:
+    def rival_doubt(self, name: str, own: tuple[Place, Place], use: Place) -> Doubt | None:
         """Whether code that the compiler did not take in declares the same name."""
-        for (file, offset), note in self._rivals.get(name, ()):
+        for (file, offset), doubt in self._rivals.get(name, ()):
             if file == own[0].file and own[0].offset <= offset <= own[1].offset:
                 continue
             if file != use.file or offset < use.offset:
-                return note
-        return ""
-
-    @cached_property
-    def packing_doubt(self) -> str:
-        """Whether structures might be packed in some way that was not seen."""
-        directives = self.directives
-        names = [token.text for token in self.dropped] + [i.name for i in directives.missing]
-        for name in names:
-            if re.search(r"(?i)pack(?![ae][gt])|align", name):
-                return f"depends on {name}, which may change the size of a structure"
-        for file, branches in directives.undecided.items():
-            for branch in branches:
-                if re.search(
-                    r"ragma\W+pack", directives.sources[file].text[branch.start : branch.end]
-                ):
-                    return branch.note
-        return ""
+                return doubt
+        return None
 
     def _is_under(self, use: Place, branch: Branch) -> bool:
         return branch.holds(use) or self.directives.entered_under.get(use.file) == branch
@@ -208,20 +161,20 @@ class Evidence:
             if any(macro.branch or macro.place.file in under for macro in macros)
         }
 
-    def _hazards_of(self, file: str) -> _Hazards:
+    def _hazards_of(self, file: str) -> Hazards:
         if file not in self._hazards:
             source = self.directives.sources[file]
             hazards = [
-                Hazard(branch.start, branch.end, branch.note)
+                Hazard(branch.start, branch.end, branch.doubt)
                 for branch in self.directives.undecided[file]
                 if between(source.tokens, branch.start, branch.end)
                 or "include" in source.text[branch.start : branch.end]
             ]
             if file == self.unit.job.file:
-                hazards += self._left
-                note = "depends on code that could not be read"
-                hazards += [Hazard(token.start, token.end, note) for token in self.hidden]
-            self._hazards[file] = _Hazards(hazards)
+                hazards += self.repairs.gaps
+                doubt = Doubt(Cause.UNREAD_CODE)
+                hazards += [Hazard(token.start, token.end, doubt) for token in self.repairs.hidden]
+            self._hazards[file] = Hazards(hazards)
         return self._hazards[file]
 
     @cached_property
@@ -237,17 +190,17 @@ class Evidence:
         includes = self._includes.get(file, [])
         return includes[bisect_left(includes, (start, "")) : bisect_left(includes, (end, ""))]
 
-    def _include_doubt(self, file: str, start: int, end: int) -> str:
+    def _include_doubt(self, file: str, start: int, end: int) -> Doubt | None:
         for offset, target in self.included(file, start, end):
             size = len(self.directives.sources[target].text)
             if target not in self._included:
-                self._included[target] = ""
+                self._included[target] = None
                 self._included[target] = self.doubt_in(target, 0, size + 1, (-1, size + 2))
             words = self.words(target, 0, size)
-            if note := self._included[target] or self.macro_doubt(words, Place(file, offset)):
-                return note
-        return ""
+            if doubt := self._included[target] or self.macro_doubt(words, Place(file, offset)):
+                return doubt
+        return None
 
     @cached_property
-    def _rivals(self) -> dict[str, list[tuple[Place, str]]]:
-        return rivals(self.unit, self.directives, self.hidden)
+    def _rivals(self) -> dict[str, list[tuple[Place, Doubt]]]:
+        return rivals(self.unit, self.directives, self.repairs.hidden)

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from registry.readers.cpp import library
 from registry.readers.cpp.declared import Declared
+from registry.readers.cpp.doubts import Cause, Constant, Doubt
 from registry.readers.cpp.evidence import Evidence
+from registry.readers.cpp.guesses import is_attribute
 from registry.readers.cpp.judge import Judge
 from registry.readers.cpp.library import Cursor
 from registry.readers.cpp.macros import Macro, Macros, parse_macro
-from registry.readers.cpp.repair import is_attribute
+from registry.readers.cpp.problems import UNDECLARED, Problem
 from registry.readers.cpp.tokens import Source, as_bytes, as_text, between, source_of, split
 from registry.readers.cpp.unit import Place
-from registry.readers.found import Member
 
 PROBE = "enumscope_probe_"
 # A probe is an enum, so that the macro must be a constant. The call admits scoped enums, and
@@ -66,20 +67,22 @@ def _may_be_integer(macro: Macro) -> bool:
     return macro.parameters is None and bool(macro.body) and depth == 0
 
 
-def members(judge: Judge, found: Declared, source: Source, prefixes: Sequence[str]) -> list[Member]:
+def members(
+    judge: Judge, found: Declared, source: Source, prefixes: Sequence[str]
+) -> list[Constant]:
     """The members of all families, in the order of the file."""
     if not prefixes:
         return []
     every = [*_macros(judge, found, source), *_constants(judge, found, source, tuple(prefixes))]
-    by_name: dict[str, Member] = {}
+    by_name: dict[str, Constant] = {}
     for member in sorted(every, key=lambda member: member.line):
         first = by_name.setdefault(member.name, member)
         if first.value != member.value:
-            by_name[member.name] = first._replace(value=None, note="declared with several values")
+            by_name[member.name] = first._replace(value=None, doubt=Doubt(Cause.SEVERAL_VALUES))
     return list(by_name.values())
 
 
-def _macros(judge: Judge, found: Declared, source: Source) -> Iterator[Member]:
+def _macros(judge: Judge, found: Declared, source: Source) -> Iterator[Constant]:
     evidence, job = judge.evidence, judge.unit.job
     enums = {judge.unit.extent(enum)[0].offset: enum for enum in found.enums}
     tokens = evidence.directives.tokens(job.file)
@@ -93,19 +96,21 @@ def _macros(judge: Judge, found: Declared, source: Source) -> Iterator[Member]:
         if not own or not _may_be_integer(own[-1]):
             continue
         words = evidence.directives.macros.closure([name])
-        value, note = _probed(judge, enums.get(keyword.start))
+        value, doubt = _probed(judge, enums.get(keyword.start))
         if value is None and not _is_unresolved_integer(name, words, evidence, start):
             continue
-        if doubt := _definition_doubt(own[-1], words, evidence):
-            value, note = None, doubt
-        yield Member(
-            as_text(name), _as_stored(value, words), source.line(own[-1].place.offset), note
+        if unsure := _definition_doubt(own[-1], words, evidence):
+            value, doubt = None, unsure
+        yield Constant(
+            as_text(name), _as_stored(value, words), source.line(own[-1].place.offset), doubt
         )
 
 
-def _probed(judge: Judge, enum: Cursor | None) -> tuple[int | None, str]:
+def _probed(judge: Judge, enum: Cursor | None) -> tuple[int | None, Doubt | None]:
     verdicts = judge.enum(enum).verdicts if enum is not None else []
-    return (verdicts[0].value, verdicts[0].note) if verdicts else (None, "could not be evaluated")
+    if not verdicts:
+        return None, Doubt(Cause.NOT_EVALUATED)
+    return verdicts[0].value, verdicts[0].doubt
 
 
 def _is_unresolved_integer(name: str, words: set[str], evidence: Evidence, start: int) -> bool:
@@ -113,23 +118,25 @@ def _is_unresolved_integer(name: str, words: set[str], evidence: Evidence, start
     if words & _NO_EXPRESSION or any(re.search(r'"$|^\d*\.\d', word) for word in words):
         return False
     file = evidence.unit.job.file
-    fault = evidence.fault_in(file, *evidence.directives.sources[file].line_span(start))
-    if fault.endswith("is not declared"):
+    faults = evidence.faults_in(file, *evidence.directives.sources[file].line_span(start))
+    if not faults:
+        return True
+    if faults[0].problem in UNDECLARED:
         return not is_attribute(name) or any(word[0].isdigit() for word in words)
-    return not fault or "incomplete" in fault or fault.startswith("is no constant")
+    return faults[0].problem in (Problem.INCOMPLETE_TYPE, Problem.NO_CONSTANT)
 
 
-def _definition_doubt(macro: Macro, words: set[str], evidence: Evidence) -> str:
+def _definition_doubt(macro: Macro, words: set[str], evidence: Evidence) -> Doubt | None:
     """A lone definition under an undecided #if is right if it holds at all; a default is not."""
     definitions = evidence.directives.macros.by_name[macro.name]
     for each in definitions:
         if each.branch and len(definitions) > 1:
-            return each.branch.note
+            return each.branch.doubt
     directives = evidence.directives.sources[macro.place.file].directives
     for branch in evidence.branches_at(macro.place):
         at = bisect_left(directives, branch.start, key=lambda directive: directive.start)
         if directives[at].word == "else" or macro.name in split(directives[at].rest):
-            return branch.note
+            return branch.doubt
     size = len(evidence.unit.job.text)
     use = macro.place if macro.branch else Place(macro.place.file, size)
     return evidence.macro_doubt(words - {macro.name}, use, ever=True)
@@ -137,7 +144,7 @@ def _definition_doubt(macro: Macro, words: set[str], evidence: Evidence) -> str:
 
 def _constants(
     judge: Judge, found: Declared, source: Source, prefixes: tuple[str, ...]
-) -> Iterator[Member]:
+) -> Iterator[Constant]:
     for cursor in found.constants:
         if not cursor.spelling.startswith(prefixes):
             continue
@@ -152,10 +159,10 @@ def _constants(
             continue
         if not _INTEGERS.fullmatch(library.type_kind(cursor.type)) or not words & {"=", "{", "("}:
             continue
-        value, note = library.evaluate(cursor), judge.constant(cursor)
-        if value is None or note:
-            value, note = None, note or "is not a constant expression"
-        yield Member(cursor.spelling, _as_stored(value, words), source.line(offset), note)
+        value, doubt = library.evaluate(cursor), judge.constant(cursor)
+        if value is None or doubt:
+            value, doubt = None, doubt or Doubt(Cause.VARIABLE)
+        yield Constant(cursor.spelling, _as_stored(value, words), source.line(offset), doubt)
 
 
 def _as_stored(value: int | None, words: set[str]) -> int | None:

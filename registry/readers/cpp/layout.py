@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
+from registry.readers.cpp.doubts import Cause, Doubt
 from registry.readers.cpp.evidence import Evidence
 from registry.readers.cpp.library import Cursor, kind
 from registry.readers.cpp.outline import Item, Outline
@@ -42,7 +43,11 @@ class Written:
     """What the source of a member says. One macro or #include may be that of many members."""
 
     def __init__(self, evidence: Evidence, laid: Layout, slot: Slot) -> None:
-        self.doubt = self.spoiled = self.gap = ""
+        self.doubt: Doubt | None = None
+        self.spoiled: Doubt | None = None
+        """The same, but for undeclared names, which spoil only the value that they are in."""
+        self.gap: Doubt | None = None
+        """About what stands between it and the member before."""
         self.words: set[str] = set()
         self.may_have_failed = False
         if evidence.spotless:
@@ -52,7 +57,7 @@ class Written:
         if self.doubt:
             self.spoiled = evidence.doubt_in(file, slot.start, slot.end, whole, undeclared=False)
         if slot.generated and evidence.has_placeless_fault:
-            self.doubt = self.spoiled = "a macro that declares members does not compile"
+            self.doubt = self.spoiled = Doubt(Cause.BROKEN_LIST)
         if slot.after < slot.start:
             self.gap = evidence.doubt_in(file, slot.after, slot.start, whole)
         self.words = evidence.words(file, slot.start, slot.end)
@@ -77,13 +82,15 @@ def layout(enum: Cursor, evidence: Evidence) -> Layout:
         index += 1
     if outline.text(index) != "{" or outline.offset(index) >= limit:
         # A macro holds the brace. It counts as the head, and as the source of what it declares.
-        end = max([end, *(outline.reach(slot.start) for slot in slots[-1:])])
+        if slots:
+            end = max(end, outline.reach(slots[-1].start))
         slots = _bounded([slot._replace(end=end, generated=True) for slot in slots], start)
         has_base = ":" in evidence.words(file, start, outline.reach(start))
         return Layout(file, (start, end), start + 1, has_base, slots, names)
     brace = outline.offset(index)
     items = outline.items(index)
-    end = max(end, outline.offset(items[-1].stop) if items else end)
+    if items:
+        end = max(end, outline.offset(items[-1].stop))
     slots = _bounded(_matched(slots, items, outline, evidence, file, end), brace + 1)
     if suspects := list_macros(slots, evidence, file, start, end):
         slots = [slot._replace(suspect=slot.name in suspects) for slot in slots]
@@ -132,13 +139,16 @@ def _matched(
         )
     starts = {slot.start for slot in slots}
     for at, item in enumerate(items):
-        # A list macro that fails takes the member after it along.
-        after_list = len(item.pieces) > 1 and item.pieces[-2].is_call and not evidence.spotless
-        for piece in item.pieces[-1:] if after_list else () if at in seen else item.pieces[:1]:
-            name, start = outline.tokens[piece.first]
-            is_lost = at not in seen or start not in starts
-            if is_lost and not piece.is_call and not macros.expands(name, Place(file, start)):
-                found.append(Slot(as_text(name), None, start, stops[at] + 1))
+        if len(item.pieces) > 1 and item.pieces[-2].is_call and not evidence.spotless:
+            piece = item.pieces[-1]  # A list macro that fails takes the member after it along.
+        elif item.pieces and at not in seen:
+            piece = item.pieces[0]
+        else:
+            continue
+        name, start = outline.tokens[piece.first]
+        is_lost = at not in seen or start not in starts
+        if is_lost and not piece.is_call and not macros.expands(name, Place(file, start)):
+            found.append(Slot(as_text(name), None, start, stops[at] + 1))
     return sorted(found, key=lambda slot: slot.start)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from registry.readers.cpp.doubts import Cause, Doubt
 from registry.readers.cpp.tokens import Directive, is_name, split
 from registry.readers.cpp.unit import Place
 
@@ -22,8 +23,8 @@ class Branch(NamedTuple):
         return place.file == self.file and self.start <= place.offset <= self.end
 
     @property
-    def note(self) -> str:
-        return f"depends on {self.unknown}, which a missing include may set"
+    def doubt(self) -> Doubt:
+        return Doubt(Cause.UNDECIDED, self.unknown)
 
 
 class Macro(NamedTuple):

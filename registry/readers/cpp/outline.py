@@ -64,10 +64,8 @@ class Outline:
             if self.text(index) == self.text(index + 1) == "[" and index in self.partners:
                 index = self.partners[index] + 1
             elif is_name(self.text(index)):
-                call = self.text(index + 1) == "("
-                found.append(
-                    Piece(index, (self.partners.get(index + 1, index) if call else index) + 1)
-                )
+                last = self.partners.get(index + 1, index) if self.text(index + 1) == "(" else index
+                found.append(Piece(index, last + 1))
                 index = found[-1].stop
             else:
                 break
@@ -80,6 +78,13 @@ class Outline:
             return offset
         pieces, after = self.pieces(index, 1)
         return self.tokens[after - 1].end if pieces else offset
+
+    def lead(self, offset: int) -> int:
+        """The end of the code before the declaration there, and before its `typedef`."""
+        index = index_at(self.tokens, offset)
+        if self.text(index - 1) == "typedef":
+            index -= 1
+        return self.tokens[index - 1].end if index else 0
 
     def statement_end(self, offset: int) -> int:
         """The offset of the `;` or `,` that ends the declaration that is under way there."""
@@ -107,7 +112,7 @@ class Outline:
         return found
 
     def _shape(self, keyword: int) -> Shape | None:
-        index = keyword + 1 + (self.text(keyword + 1) in ("class", "struct"))
+        index = keyword + 2 if self.text(keyword + 1) in ("class", "struct") else keyword + 1
         pieces, index = self.pieces(index, 6)
         while self.text(index) == "::":
             pieces, index = self.pieces(index + 1, 6)

@@ -1,156 +1,125 @@
-"""Puts together what the parses of one file gave, and says what they could not."""
+"""Puts together what the parses of one file gave."""
 
-import os
 import re
-from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
-from registry.readers.cpp import attempts, families, names, search
+from registry.readers.cpp import attempts, families, names, omissions, search
 from registry.readers.cpp.conditional import enum_notes, possible_members
 from registry.readers.cpp.declared import Declared, declared
-from registry.readers.cpp.directives import Include
+from registry.readers.cpp.doubts import Cause, Constant, Doubt
 from registry.readers.cpp.evidence import Evidence
 from registry.readers.cpp.judge import Judge
 from registry.readers.cpp.library import TEMPLATES, Cursor, ancestors, identity, kind
-from registry.readers.cpp.outline import Outline, Shape
-from registry.readers.cpp.tokens import Source, as_text, between
-from registry.readers.found import Enum, Member, Options
+from registry.readers.cpp.outline import Shape
+from registry.readers.cpp.tokens import Source
+from registry.readers.found import Enum, Findings, Options
+
+_OF_THE_LIBRARY = re.compile(r"\bstd\b|__cpp_lib|_GLIBCXX")
+
+
+class _Draft(NamedTuple):
+    head: Enum
+    """Without members."""
+    constants: Sequence[Constant]
+
+    def enum(self) -> Enum:
+        return self.head._replace(members=tuple(each.member() for each in self.constants))
 
 
 class Reading:
     def __init__(self, source: Source, path: str, options: Options, library: bool) -> None:
-        self.source, self.path = source, path
+        self._source, self._path = source, path
         first = attempts.first_job(source.text, path, options, library)
-        evidence, repairs = attempts.settle(first)
-        self.evidence, self.file = evidence, evidence.unit.job.file
-        self.outline = evidence.outline(self.file)
-        self.by_offset: dict[int, list[Enum]] = {}
-        self.in_templates: set[int] = set()
+        self._evidence = evidence = attempts.settle(first)
+        self._file = first.file
+        self._by_offset: dict[int, list[_Draft]] = {}
+        self._in_templates: set[int] = set()
         judge, found = Judge(evidence), declared(evidence.unit)
-        self.take(judge, found)
-        if self.lost():
-            self.take_lost(attempts.with_bodies(evidence, repairs))
-        if self.in_templates or (self.lost() and not evidence.spotless):
-            self.take_lost(attempts.as_skeleton(evidence, repairs, self.lost(self.in_templates)))
+        self._take(judge, found)
+        if self._lost():
+            self._take_lost(attempts.with_bodies(evidence))
+        if self._in_templates or (self._lost() and not evidence.spotless):
+            self._take_lost(attempts.as_skeleton(evidence, self._lost(self._in_templates)))
         if forced := attempts.with_branches_forced(evidence, first):
-            self.take_lost(attempts.settle(forced)[0])
-        self.enums = [
-            enum for _, enums in sorted(self.by_offset.items()) for enum in enums if enum.members
-        ]
+            self._take_lost(attempts.settle(forced))
+        self._drafts = [draft for at in sorted(self._by_offset) for draft in self._by_offset[at]]
         constants = families.members(judge, found, source, options.prefixes)
         for prefix in dict.fromkeys(options.prefixes):
-            if members := tuple(each for each in constants if each.name.startswith(prefix)):
-                name = prefix.rstrip("_") or names.from_members([each.name for each in members])
-                self.enums.append(Enum(name, name, path, members, is_type=False))
+            if family := [each for each in constants if each.name.startswith(prefix)]:
+                name = prefix.rstrip("_") or names.from_members([each.name for each in family])
+                self._drafts.append(_Draft(Enum(name, name, path, (), is_type=False), family))
+        sizes = {at: sum(len(d.constants) for d in held) for at, held in self._by_offset.items()}
+        self._left_out = omissions.left_out(evidence, source, sizes)
+        self._doubts = [c.doubt for draft in self._drafts for c in draft.constants if c.doubt]
+        self._doubts += [each.doubt for each in self._left_out if each.doubt]
+        self._is_whole = not self._doubts and not self._left_out
 
-    def lost(self, also: Collection[int] = ()) -> set[Shape]:
+    def findings(self) -> Findings:
+        missing = omissions.missing_includes(self._evidence, unresolved=not self._is_whole)
+        warnings = [f"{self._path}: {message}" for message in missing]
+        warnings += [f"{self._path}:{each.line}: {each.message}" for each in self._left_out]
+        enums = tuple(draft.enum() for draft in self._drafts if draft.constants)
+        return Findings(enums, tuple(warnings))
+
+    def wants_library(self) -> bool:
+        """Whether the system's C++ library could resolve what was left open without it."""
+        directives = self._evidence.directives
+        if self._is_whole or not any(search.is_library(each.name) for each in directives.includes):
+            return False
+        if any(_OF_THE_LIBRARY.search(doubt.subject) for doubt in self._doubts):
+            return True
+        return all(search.is_standard(each.name) for each in directives.missing)
+
+    def _lost(self, also: Collection[int] = ()) -> set[Shape]:
         """The enums that are written in the file but that libclang has not shown, and `also`."""
-        starts = {shape: self.outline.offset(shape.keyword) for shape in self.outline.shapes}
-        return {shape for shape, at in starts.items() if at not in self.by_offset or at in also}
+        outline = self._evidence.outline(self._file)
+        starts = {shape: outline.offset(shape.keyword) for shape in outline.shapes}
+        return {shape for shape, at in starts.items() if at not in self._by_offset or at in also}
 
-    def take_lost(self, evidence: Evidence) -> None:
-        self.take(Judge(evidence), declared(evidence.unit))
+    def _take_lost(self, evidence: Evidence) -> None:
+        self._take(Judge(evidence), declared(evidence.unit))
 
-    def take(self, judge: Judge, found: Declared) -> None:
+    def _take(self, judge: Judge, found: Declared) -> None:
         """Keeps the enums that no earlier parse has given, and the values of those in templates."""
-        earlier = set(self.by_offset)
+        earlier = set(self._by_offset)
         for cursor in found.enums:
             file, offset = judge.unit.extent(cursor)[0]
-            if file != self.file or offset >= len(self.source.text):
+            if file != self._file or offset >= len(self._source.text):
                 continue
             in_template = any(kind(scope) in TEMPLATES for scope in ancestors(cursor))
-            if offset in earlier and (in_template or offset not in self.in_templates):
+            if offset in earlier and (in_template or offset not in self._in_templates):
                 continue
-            enum = self.describe(cursor, judge, found, in_template)
+            draft = self._describe(cursor, judge, found, in_template)
+            drafts = self._by_offset.setdefault(offset, [])
             if offset in earlier:
-                self.by_offset[offset][0] = self.by_offset[offset][0]._replace(members=enum.members)
-                self.in_templates.discard(offset)
+                drafts[0] = drafts[0]._replace(constants=draft.constants)
+                self._in_templates.discard(offset)
             else:
-                self.by_offset.setdefault(offset, []).append(enum)
+                drafts.append(draft)
                 if in_template:
-                    self.in_templates.add(offset)
+                    self._in_templates.add(offset)
 
-    def describe(self, cursor: Cursor, judge: Judge, found: Declared, in_template: bool) -> Enum:
+    def _describe(self, cursor: Cursor, judge: Judge, found: Declared, in_template: bool) -> _Draft:
         judged, evidence = judge.enum(cursor), judge.evidence
-        members = tuple(
-            Member(slot.name, value, self.source.line(slot.start), note)
-            for slot, value, note in judged.verdicts
-        )
+        constants = [
+            Constant(slot.name, value, self._source.line(slot.start), doubt)
+            for slot, value, doubt in judged.verdicts
+        ]
         if in_template:
-            note = "depends on a template's arguments"
-            members = tuple(member._replace(value=None, note=note) for member in members)
+            constants = [c._replace(value=None, doubt=Doubt(Cause.TEMPLATE)) for c in constants]
         if others := possible_members(evidence, judged.layout):
-            members = tuple(sorted((*members, *others), key=lambda member: member.line))
+            constants = sorted((*constants, *others), key=lambda each: each.line)
         typedef = found.typedefs.get(identity(cursor), "")
         own = names.own_name(cursor) or typedef
-        tag = own or names.from_members([member.name for member in members] or [""])
+        tag = own or names.from_members([each.name for each in constants] or [""])
         stated = judged.layout.has_base and not judged.loose and not in_template
-        return Enum(
+        head = Enum(
             *names.scoped(cursor, tag, typedef or tag),
-            self.path,
-            members,
+            self._path,
+            (),
             underlying=names.underlying(cursor) if stated else "",
             is_type=bool(own),
             notes=enum_notes(evidence, judged.layout),
         )
-
-    def notes(self) -> list[str]:
-        return [member.note for enum in self.enums for member in enum.members if member.note]
-
-    def wants_library(self) -> bool:
-        """Whether the system's C++ library could resolve what was left open without it."""
-        directives = self.evidence.directives
-        if not any(search.is_library(include.name) for include in directives.includes):
-            return False
-        reasons = self.notes() + self.left_out()
-        if any(re.search(r"\bstd\b|__cpp_lib|_GLIBCXX", reason) for reason in reasons):
-            return True
-        return bool(reasons) and all(search.is_standard(each.name) for each in directives.missing)
-
-    def left_out(self) -> list[str]:
-        """A warning for each enum that is written in the file but is not given."""
-        warnings = []
-        untaken = [b for b in self.evidence.directives.undecided[self.file] if not b.taken]
-        starts = [branch.start for branch in untaken]
-        everything = Outline(self.source.tokens if untaken else [])
-        for shape in everything.shapes:
-            start = everything.offset(shape.keyword)
-            if start in self.by_offset:
-                continue
-            around = (b for b in reversed(untaken[: bisect_left(starts, start)]) if start < b.end)
-            if branch := next(around, None):
-                where = f"{self.path}:{self.source.line(start)}"
-                warnings.append(f"{where}: an enum was left out: it {branch.note}")
-        for shape in self.outline.shapes:
-            start = self.outline.offset(shape.keyword)
-            end = self.outline.offset(shape.closing)
-            written = between(self.source.tokens, self.outline.offset(shape.opening) + 1, end)
-            given = any(enum.members for enum in self.by_offset.get(start, ()))
-            body = self.source.text[start:end]
-            if not given and not self.evidence.spotless and (written or "include" in body):
-                name = as_text(self.outline.text(shape.pieces[-1].first)) if shape.pieces else ""
-                where = f"{self.path}:{self.source.line(start)}"
-                warnings.append(
-                    f"{where}: no member of enum {name or 'without a name'} could be read"
-                )
-        return warnings
-
-    def warnings(self) -> list[str]:
-        left_out = self.left_out()
-        unresolved = bool(self.notes() or left_out)
-        own = [
-            each for each in self.evidence.directives.missing if not search.is_standard(each.name)
-        ]
-        standard = [
-            each
-            for each in self.evidence.directives.missing
-            if search.is_standard(each.name)
-            and unresolved
-            and not (search.is_library(each.name) and search.has_system_headers())
-        ]
-        missing = {each.name: self.missing(each) for each in reversed(own + standard)}
-        return [missing[name] for name in dict.fromkeys(e.name for e in own + standard)] + left_out
-
-    def missing(self, include: Include) -> str:
-        through = "" if include.file == self.file else f" (from {os.path.basename(include.file)})"
-        return f"{self.path}: missing include {include.name}{through}"
+        return _Draft(head, constants)

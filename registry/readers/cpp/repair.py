@@ -5,67 +5,29 @@ Every change keeps all offsets. One that could hide members or a value leaves a 
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from registry.readers.cpp.evidence import Evidence, Hazard
-from registry.readers.cpp.outline import Item, Outline, Piece, Shape
-from registry.readers.cpp.tokens import Token, as_text, blank, is_name, split
-from registry.readers.cpp.unit import Place
+from registry.readers.cpp.doubts import Cause, Doubt
+from registry.readers.cpp.evidence import Evidence, Repairs
+from registry.readers.cpp.guesses import (
+    KEYWORDS,
+    STARTERS,
+    is_attribute,
+    is_list,
+    is_remark,
+    prefix_of,
+)
+from registry.readers.cpp.hazards import Hazard
+from registry.readers.cpp.outline import Item, Piece, Shape
+from registry.readers.cpp.stubs import Stubs
+from registry.readers.cpp.tokens import Token, as_text, blank, is_name
+from registry.readers.cpp.unit import Job, Place
 from registry.words import split_words
 
 UNKNOWN_BASE = "$"
 """Replaces an enum's unknown underlying type. One character fits in the place of any name."""
 
-_ATTRIBUTE = re.compile(
-    r"(?i)deprec|obsolete|availab|attr|unused|nodiscard|annotat|experimental|visib|declspec"
-    r"|(^|_)(api|export|import|dll|public|packed|since|builtin|extensib\w*)(_|$)"
-)
-# Common in members' own names too, so these tell only on a macro that follows a member.
-_REMARK = re.compile(
-    r"(?i)(^|_)(hidden|internal|private|legacy|removed|retired|old|beta|preview|unstable|introduced"
-    r"|unsupported|warn\w*|u?meta|doc|note|swift_name)(_IN|_SINCE|_MSG)?$"
-)
-_LIST = re.compile(r"(?i)for_?each|for_?all|(^|_)(list|table|values|members|entries|items|x)(_|$)")
-_STARTERS = frozenset(
-    split("""enum typedef namespace class struct union template extern static constexpr inline
-    using public private protected""")
-)
-_KEYWORDS = _STARTERS.union(
-    split("""const volatile signed unsigned short long int char bool void float double auto final
-    friend virtual explicit mutable register return else do case new sizeof operator typename
-    alignas decltype export thread_local __attribute__ __declspec __extension__ __inline
-    __inline__ _Alignas _Pragma""")
-)
 
-
-class Repair(NamedTuple):
-    text: str
-    stubs: str
-    """Definitions for the prelude."""
-    hazards: tuple[Hazard, ...]
-    """Where something was taken out that may have declared members, or given a value."""
-    dropped: tuple[Token, ...]
-
-
-def is_attribute(name: str) -> bool:
-    return bool(_ATTRIBUTE.search(name))
-
-
-def is_list(name: str) -> bool:
-    return bool(_LIST.search(name))
-
-
-def stubbed_lists(prelude: str) -> set[str]:
-    """The unknown list macros that a repair has turned into members of their own name."""
-    return set(re.findall(r"(?m)^#define (\S+?)(?:\(\.\.\.\))? \1,$", prelude))
-
-
-def first_word(name: str) -> str:
-    found = re.match(r"_*(?:[^_]+_|[a-z]+)", name)
-    return found[0] if found else name
-
-
-def repair(evidence: Evidence, loose_bases: set[int]) -> Repair:
+def repair(evidence: Evidence, loose_bases: set[int]) -> tuple[Job, Repairs]:
     """`loose_bases` has the offsets of the enums whose underlying type is not to be trusted."""
     return _Repairer(evidence, loose_bases).run()
 
@@ -77,9 +39,9 @@ class _Repairer:
         self.outline = evidence.outline(self.file)
         self.macros = evidence.directives.macros
         self.dropped: list[Token] = []
-        self.hazards: list[Hazard] = []
+        self.gaps: list[Hazard] = []
         self.bases: list[int] = []
-        self.stubs: dict[str, str] = {}
+        self.stubs = Stubs(self.macros)
         self.decorations = {
             self.name(item.pieces[1])
             for shape in self.outline.shapes
@@ -88,20 +50,23 @@ class _Repairer:
         }
         """A macro that stands between a member and its `=` gives no value, there or elsewhere."""
 
-    def run(self) -> Repair:
+    def run(self) -> tuple[Job, Repairs]:
         for shape in self.outline.shapes:
             self.head(shape)
             self.body(shape)
             if self.outline.text(shape.closing) == "}":
                 self.tail(shape)
         self.statements()
-        text = list(blank(self.evidence.unit.job.text, self.dropped))
+        job = self.evidence.unit.job
+        text = list(blank(job.text, self.dropped))
         for offset in self.bases:
             text[offset] = UNKNOWN_BASE
-        stubs = "".join(f"#define {name}{rest}\n" for name, rest in self.stubs.items())
+        prelude = job.prelude + self.stubs.source()
         if self.bases:
-            stubs += f"typedef long long {UNKNOWN_BASE};\n"
-        return Repair("".join(text), stubs, tuple(self.hazards), tuple(self.dropped))
+            prelude += f"typedef long long {UNKNOWN_BASE};\n"
+        dropped = sorted(self.dropped, key=lambda token: token.start)
+        repairs = Repairs(dropped, self.gaps, self.stubs.lists)
+        return job._replace(text="".join(text), prelude=prelude), repairs
 
     def name(self, piece: Piece) -> str:
         return self.outline.text(piece.first)
@@ -111,7 +76,7 @@ class _Repairer:
         return self.macros.expands(self.name(piece), place)
 
     def is_unknown(self, piece: Piece) -> bool:
-        return self.name(piece) not in _KEYWORDS and not self.is_macro(piece)
+        return self.name(piece) not in KEYWORDS and not self.is_macro(piece)
 
     def drop(self, first: int, stop: int) -> None:
         # The probes come after the file's text, and are not to be repaired.
@@ -133,7 +98,7 @@ class _Repairer:
         )
         for piece in pieces:
             name = self.name(piece)
-            if piece == kept or name in _KEYWORDS:
+            if piece == kept or name in KEYWORDS:
                 continue
             if self.is_unknown(piece) or (kept and not self.macros.closure([name]) & {":", "{"}):
                 self.drop(*piece)
@@ -171,22 +136,21 @@ class _Repairer:
 
     def is_plain_type(self, shape: Shape) -> bool:
         base = self.outline.tokens[(shape.colon or 0) + 1 : shape.opening]
-        return all(re.fullmatch(r"u?int\d+_t|std|::", t.text) or t.text in _KEYWORDS for t in base)
+        return all(re.fullmatch(r"u?int\d+_t|std|::", t.text) or t.text in KEYWORDS for t in base)
 
     def tail(self, shape: Shape) -> None:
         pieces, after = self.outline.pieces(shape.closing + 1, 4)
         names = {self.name(piece) for piece in pieces}
         is_decorated = len(pieces) > 1 or any(piece.is_call for piece in pieces)
-        if is_decorated and self.outline.text(after) in (";", ",") and not names & _STARTERS:
+        if is_decorated and self.outline.text(after) in (";", ",") and not names & STARTERS:
             self.keep_one_name(pieces)
 
     def body(self, shape: Shape) -> None:
         items = self.outline.items(shape.opening)
-        usual = {first_word(self.name(item.pieces[0])) for item in items if len(item.pieces) == 1}
+        usual = {prefix_of(self.name(item.pieces[0])) for item in items if len(item.pieces) == 1}
         for item in items:
             for piece in filter(self.is_macro, item.pieces):
-                self.stub_attributes(piece)
-                self.stub_lists(piece)
+                self.stubs.follow([self.outline.text(index) for index in range(*piece)])
             if len(item.pieces) > 1 or (item.pieces and item.pieces[0].is_call):
                 self.item(item, usual)
 
@@ -196,7 +160,7 @@ class _Repairer:
         member = max(
             (piece for piece in item.pieces if not piece.is_call and not self.is_macro(piece)),
             key=lambda piece: (
-                first_word(self.name(piece)) in usual,
+                prefix_of(self.name(piece)) in usual,
                 not is_attribute(self.name(piece)),
                 not is_list(self.name(piece)),
                 not self.name(piece).isupper(),
@@ -207,7 +171,7 @@ class _Repairer:
         )
         for piece in item.pieces:
             name, start = self.name(piece), outline.offset(piece.first)
-            if piece == member or name in _KEYWORDS:
+            if piece == member or name in KEYWORDS:
                 continue
             follows = member is not None and piece.first > member.first
             if self.is_macro(piece):
@@ -217,48 +181,20 @@ class _Repairer:
             self.drop(*piece)
             if follows and not is_list(name) and (item.equals is not None or self.decorates(piece)):
                 continue
-            note = f"{as_text(name)} is not defined, and may stand for members or a value"
-            self.hazards.append(Hazard(start, start + 1, note))
+            self.gaps.append(Hazard(start, start + 1, Doubt(Cause.DROPPED_MACRO, as_text(name))))
         if member is None and all(map(self.is_unknown, item.pieces)):
-            self.drop(item.first, item.stop + (outline.text(item.stop) == ","))
+            has_comma = outline.text(item.stop) == ","
+            self.drop(item.first, item.stop + 1 if has_comma else item.stop)
 
     def decorates(self, piece: Piece) -> bool:
         """Whether an unknown macro after a member gives it no value, and declares no other."""
         name, arguments = self.name(piece), self.outline.tokens[piece.first + 2 : piece.stop - 1]
         is_text = len(arguments) == 1 and arguments[0].text.endswith('"')
         line = self.evidence.directives.sources[self.file].line
-        is_beside = len({line(self.outline.offset(piece.first - back)) for back in (0, 1)}) == 1
-        is_remark = is_beside and (is_text or bool(_REMARK.search(name)))
-        return name in self.decorations or is_attribute(name) or is_remark
-
-    def stub_lists(self, use: Piece) -> None:
-        """Makes one member of an unknown list in a known one: `#define ALL(X) X(a) MORE(X) X(b)`.
-
-        That member is then in doubt, and so is all that counts on from it.
-        """
-        for word in self.macros.closure([self.name(use)]):
-            for macro in self.macros.by_name.get(word, ()):
-                body = Outline([Token(text, 0) for text in macro.body or ()])
-                pieces, after = body.pieces(0)
-                known = (self.macros.by_name, self.macros.given, _KEYWORDS, macro.parameters or ())
-                unknown = [p for p in pieces if not any(body.text(p.first) in k for k in known)]
-                if after == len(body.tokens) and any(p.is_call for p in {*pieces} - {*unknown}):
-                    for piece in unknown:
-                        name = body.text(piece.first)
-                        self.stubs.setdefault(name, f"{'(...)' * piece.is_call} {name},")
-
-    def stub_attributes(self, use: Piece) -> None:
-        """Defines away an unknown attribute after a name in a macro: `#define X(n) n OLD_API,`."""
-        written = [token.text for token in self.outline.tokens[use.first : use.stop]]
-        for word in self.macros.closure(written):
-            for macro in self.macros.by_name.get(word, ()):
-                body = [*(macro.body or ()), ""]
-                for before, name, after in zip(body, body[1:], body[2:], strict=False):
-                    parameters = macro.parameters or ()
-                    decorates = before in parameters and after in ("=", ",", "(")
-                    known = (self.macros.by_name, self.macros.given, _KEYWORDS, parameters)
-                    if decorates and is_attribute(name) and not any(name in each for each in known):
-                        self.stubs[name] = "(...)" if after == "(" else ""
+        offset = self.outline.offset
+        is_beside = line(offset(piece.first - 1)) == line(offset(piece.first))
+        remarks = is_beside and (is_text or is_remark(name))
+        return name in self.decorations or is_attribute(name) or remarks
 
     def statements(self) -> None:
         """`BEGIN_NAMESPACE enum ...`, `typedef API enum ...` and `class API Name {`."""
@@ -288,13 +224,13 @@ class _Repairer:
     def leading_macros(self, index: int) -> int:
         """Drops the run of macros that stands before a declaration; returns the index after it."""
         run: list[Piece] = []
-        while self.outline.text(index) not in _KEYWORDS:
+        while self.outline.text(index) not in KEYWORDS:
             pieces, after = self.outline.pieces(index, 1)
-            if not pieces or self.name(pieces[0]) in _KEYWORDS:
+            if not pieces or self.name(pieces[0]) in KEYWORDS:
                 return index
             run += pieces
             index = after
-        if self.outline.text(index) in _STARTERS:
+        if self.outline.text(index) in STARTERS:
             for piece in run:
                 start = self.outline.offset(piece.first)
                 if self.is_unknown(piece) or (

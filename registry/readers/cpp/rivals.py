@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from registry.readers.cpp.directives import Directives
+from registry.readers.cpp.doubts import Cause, Doubt
+from registry.readers.cpp.problems import Problem
 from registry.readers.cpp.tokens import Token, as_text, between, index_at, is_name, split
 from registry.readers.cpp.unit import Place, Unit
 
@@ -19,29 +21,28 @@ _REACH = 60
 
 def rivals(
     unit: Unit, directives: Directives, hidden: Sequence[Token]
-) -> dict[str, list[tuple[Place, str]]]:
-    """For each name, where it seems to be declared, and the note for a value that uses it."""
+) -> dict[str, list[tuple[Place, Doubt]]]:
+    """For each name, where it seems to be declared, and the doubt about a value that uses it."""
     found = defaultdict(list)
 
-    def note_down(file: str, tokens: Iterable[Token], note: str = "") -> None:
+    def note_down(file: str, tokens: Iterable[Token], doubt: Doubt | None = None) -> None:
         for token in tokens:
             name = as_text(token.text)
-            why = note or f"{name} may also be declared in code that could not be read"
-            found[name].append((Place(file, token.start), why))
+            found[name].append((Place(file, token.start), doubt or Doubt(Cause.RIVAL, name)))
 
     sources = directives.sources
     for file, branches in directives.undecided.items():
         for branch in branches:
             tokens = between(sources[file].tokens, branch.start, branch.end)
             if not branch.taken:
-                note_down(file, _declared(tokens, members=True), branch.note)
-            note_down(file, _used(tokens), branch.note)
-    for (file, offset), message in dict.fromkeys(unit.faults):
-        if file in sources and not message.endswith("file not found"):
+                note_down(file, _declared(tokens, members=True), branch.doubt)
+            note_down(file, _used(tokens), branch.doubt)
+    for (file, offset), diagnosis in dict.fromkeys(unit.faults):
+        if file in sources and diagnosis.problem is not Problem.NOT_FOUND:
             tokens = directives.tokens(file)
             statement = _statement(tokens, offset)
             note_down(file, (*_declared(statement, members=False), *_used(statement)))
-            if message.startswith("redefinition"):
+            if diagnosis.problem is Problem.REDEFINITION:
                 note_down(file, between(tokens, offset, offset + 1))
     note_down(unit.job.file, _declared(hidden, members=False))
     return found

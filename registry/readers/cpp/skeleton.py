@@ -24,16 +24,18 @@ def hidden_tokens(outline: Outline, size: int, lost: Collection[Shape]) -> list[
     while index < len(outline.tokens):
         text, stop = outline.text(index), index + 1
         if (shape := shapes.get(index)) and (index >= foreign_until or shape in lost):
-            typedef = outline.text(index - 1) == "typedef"
+            first = index - 1 if outline.text(index - 1) == "typedef" else index
             stop = shape.closing + 1
-            kept.update(range(index - typedef, stop + _tail(outline, stop)))
+            kept.update(range(first, stop + _tail(outline, stop)))
         elif index < foreign_until:
             pass
         elif text in _SCOPES and (head := _head(outline, index)):
             stop = head[-1] + 1
             kept.update(head)
             if (closing := outline.partners.get(head[-1])) is not None:
-                kept.update(range(closing, closing + 1 + (outline.text(closing + 1) == ";")))
+                kept.add(closing)
+                if outline.text(closing + 1) == ";":
+                    kept.add(closing + 1)
         elif text == "{" and not outline.text(index - 1).startswith('"'):
             foreign_until = outline.partners.get(index, index)
         elif text in _CONSTANTS and outline.text(index - 1) in (";", "{", "}", ":"):
@@ -45,8 +47,8 @@ def hidden_tokens(outline: Outline, size: int, lost: Collection[Shape]) -> list[
 def _tail(outline: Outline, index: int) -> int:
     """How many tokens there end an enum's declaration."""
     if is_name(outline.text(index)) and outline.text(index + 1) in (";", ","):
-        return 1 + (outline.text(index + 1) == ";")
-    return int(outline.text(index) == ";")
+        return 2 if outline.text(index + 1) == ";" else 1
+    return 1 if outline.text(index) == ";" else 0
 
 
 def _head(outline: Outline, keyword: int) -> list[int]:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from registry.readers.cpp.evidence import Evidence
+from registry.readers.cpp.guesses import is_list, prefix_of
 from registry.readers.cpp.macros import parse_macro
-from registry.readers.cpp.repair import first_word, is_list, stubbed_lists
 from registry.readers.cpp.tokens import between, index_at, split
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def list_macros(
     slots: "Sequence[Slot]", evidence: Evidence, file: str, start: int, end: int
 ) -> set[str]:
     """The names among the members of the enum from `start` to `end` that look like one."""
-    found = stubbed_lists(evidence.unit.job.prelude)
+    found = set(evidence.repairs.lists)
     if not evidence.directives.lacks_own:
         return found
     candidates = [
@@ -35,13 +35,13 @@ def list_macros(
         if not slot.generated or _is_whole_body(slot, evidence, file)
     ]
     unused = _unused_callbacks(evidence, file, start, end)
-    prefixes = Counter(first_word(slot.name) for slot in slots)
+    prefixes = Counter(prefix_of(slot.name) for slot in slots)
     capitals = sum(slot.name.isupper() for slot in slots)
     lacks_list = any(_may_hold_list(each.name) for each in evidence.directives.missing)
     tested = _tested(evidence, file, start, end)
     for slot in candidates:
         name = slot.name
-        odd = "_" in name and prefixes[first_word(name)] == 1
+        odd = "_" in name and prefixes[prefix_of(name)] == 1
         listlike = is_list(name) or bool(_EXTENSION.search(name))
         is_called = any(
             slot.after <= offset < slot.start or (offset < start and (odd or listlike))

@@ -113,7 +113,7 @@ def index_at(tokens: Sequence[Token], offset: int) -> int:
     return bisect_left(tokens, offset, key=lambda token: token.start)
 
 
-def between(tokens: list[Token], start: int, end: int) -> list[Token]:
+def between(tokens: Sequence[Token], start: int, end: int) -> Sequence[Token]:
     return tokens[index_at(tokens, start) : index_at(tokens, end)]
 
 

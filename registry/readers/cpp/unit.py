@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from registry.errors import InputError
 from registry.locations import asset
 from registry.readers.cpp.library import Cursor, cindex, kind, native, take_string
+from registry.readers.cpp.problems import Diagnosis, diagnose
 from registry.readers.cpp.tokens import Span
 
 _RECORD_DIRECTIVES, _SKIP_BODIES, _KEEP_GOING = 0x1, 0x40, 0x200
@@ -51,7 +52,7 @@ class Place(NamedTuple):
 
 class Fault(NamedTuple):
     place: Place
-    message: str
+    diagnosis: Diagnosis
 
 
 class Unit:
@@ -106,10 +107,11 @@ class Unit:
                 message = _message(diagnostic)
                 if "folding" in message and any(map(_is_signed_shift, diagnostic.children)):
                     continue
-                faults.append(Fault(self._place(diagnostic.location), message))
+                diagnosis = diagnose(message)
+                faults.append(Fault(self._place(diagnostic.location), diagnosis))
                 # A fault inside a template belongs to the code that instantiated it, too.
                 faults += [
-                    Fault(self._place(note.location), message)
+                    Fault(self._place(note.location), diagnosis)
                     for note in diagnostic.children
                     if _message(note).endswith(("requested here", "required here"))
                 ]

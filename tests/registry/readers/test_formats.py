@@ -1,7 +1,7 @@
 import pytest
 
 from registry.readers import formats
-from registry.readers.found import Options
+from registry.readers.found import Member, Options
 
 TEXTS = {
     "cpp": [
@@ -31,7 +31,7 @@ def test_a_suffix_counts_in_any_case():
 
 def test_pasted_python_keeps_its_indentation():
     job = formats.Job("paste.txt", b" 9 | class A(IntEnum):\r\n10 |     B = 7\r\n", Options())
-    assert formats.read(job).findings.enums[0].members == (("B", 7, 2, ""),)
+    assert formats.read(job).findings.enums[0].members == (Member("B", 7, 2),)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from registry.errors import InputError
 from registry.readers import proto, python
+from registry.readers.found import Member
 
 WRITTEN = """
 syntax = "proto2";
@@ -71,7 +72,7 @@ def test_an_edition_with_a_missing_import():
       A = 4 [(absent.note) = { text: "]" list: [1, 2] }];
     } }"""
     (enum,) = proto.read(text, "e.proto").enums
-    assert (enum.qualified, enum.name, enum.members) == ("p.M.E", "M.E", (("A", 4, 5, ""),))
+    assert (enum.qualified, enum.name, enum.members) == ("p.M.E", "M.E", (Member("A", 4, 5),))
 
 
 def test_a_number_that_the_end_of_the_file_may_have_cut_is_not_taken():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from registry.errors import InputError
 from registry.readers import python
+from registry.readers.found import Member
 
 HEAD = "import enum\nfrom enum import *\nfrom enum import IntEnum as Numbered, auto as step\n"
 WRITTEN = """
@@ -127,7 +128,7 @@ def test_what_is_not_certain_is_unresolved_and_says_why(text):
 
 def test_a_class_copied_with_its_indentation():
     (found,) = python.read("    class E(IntEnum):\n        A = 3\n", "").enums
-    assert found.members == (("A", 3, 2, ""),)
+    assert found.members == (Member("A", 3, 2),)
 
 
 def test_nested_classes_and_plain_classes():
