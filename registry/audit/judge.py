@@ -1,6 +1,6 @@
 """Chooses the enum for each table, and keeps what holds whichever of its look-alikes is meant."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from registry.audit.report import Verdict
 from registry.audit.rules import check
@@ -8,7 +8,9 @@ from registry.audit.silence import is_silenced
 from registry.catalog import Catalog, Pins
 from registry.model import Registry
 from registry.readers.tables import Table
-from registry.readers.tables.identify import Identifier, Index, Match, is_about_an_enum, written
+from registry.readers.tables.identify import Identifier, Match, is_about_an_enum
+from registry.readers.tables.index import count_hits
+from registry.readers.tables.naming import written
 from registry.readers.tables.spelling import is_a_printers_name
 from registry.readers.tables.table import unqualified
 from registry.releases import release_key
@@ -16,11 +18,16 @@ from registry.releases import release_key
 
 class Judge:
     def __init__(
-        self, given: Sequence[Registry], catalog: Catalog, pins: Pins, chosen: Registry | None
+        self,
+        given: Mapping[Registry, Collection[str]],
+        catalog: Catalog,
+        pins: Pins,
+        chosen: Registry | None,
     ) -> None:
+        """`given` has each enum of the input, with the members that may not be in this build."""
+        self._given = given
         self._identifier = Identifier(given, catalog)
         self._catalog, self._pins, self._chosen = catalog, pins, chosen
-        self._index = Index([])
 
     def verdict(self, table: Table) -> Verdict | None:
         """None for a list that has nothing to do with an enum."""
@@ -28,7 +35,7 @@ class Judge:
             return Verdict(table, None, doubt="it maps types, not an enum")
         match = self._identifier.identify(table)
         if self._chosen is not None and self._is_about(table, self._chosen, match):
-            return _common(table, [self._chosen])
+            return self._common(table, [self._chosen])
         if match is None:
             name = "::".join(written(table)) or "its enum"
             doubt = f"{name} is neither in the input nor known from the catalog; give its header"
@@ -36,7 +43,7 @@ class Judge:
         if table.form == "array" and not (_is_table(table) or _is_for(table, match.registries[0])):
             return None
         if match.in_input:
-            return _common(table, match.registries)
+            return self._common(table, match.registries)
         # In a namespace of its own, a table with the same names is likely about a copy.
         if not match.sure and (table.scope or written(table)[1:]):
             doubt = f"it resembles {match.registries[-1].id}; if it is that, give --enum"
@@ -45,11 +52,11 @@ class Judge:
 
     def _is_about(self, table: Table, chosen: Registry, match: Match | None) -> bool:
         """Whether --enum applies: a file's other tables must not be held against it."""
-        hits = self._index.hits(table, chosen)
+        hits = count_hits(table, chosen)
         if match is None:
             named = written(table)[-1:] == (chosen.name.rpartition(".")[2],)
             return named or 2 * hits > len(table.rows)
-        return hits > 0 and hits >= self._index.hits(table, match.registries[0])
+        return hits > 0 and hits >= count_hits(table, match.registries[0])
 
     def _against_catalog(self, table: Table, match: Match) -> Verdict:
         pinned = [r for r in match.registries if r.framework in self._pins]
@@ -62,7 +69,7 @@ class Judge:
         newest: dict[str, Registry] = {}
         for registry in sorted(registries, key=lambda each: bool(check(table, each).doubt)):
             newest.setdefault(registry.id, registry)
-        verdict = _common(table, list(newest.values()))
+        verdict = self._common(table, list(newest.values()))
         # A table may serve several releases at once.
         releases = self._catalog.select(registries[0].id, all_releases=True)
         return verdict._replace(
@@ -72,6 +79,19 @@ class Judge:
                 if finding.rule != "unknown" or not any(finding.member in r for r in releases)
             )
         )
+
+    def _common(self, table: Table, registries: Sequence[Registry]) -> Verdict:
+        verdicts = [
+            check(_counted_from_zero(table, registry), registry, self._given.get(registry, ()))
+            for registry in registries
+        ]
+        verdicts = [verdict for verdict in verdicts if not verdict.doubt] or verdicts
+        agreed = set.intersection(*({(f.rule, f.member) for f in v.findings} for v in verdicts))
+        best = min(verdicts, key=lambda verdict: len(verdict.findings))
+        kept = (
+            f for f in best.findings if (f.rule, f.member) in agreed and not is_silenced(f, table)
+        )
+        return best._replace(findings=tuple(kept))
 
 
 def _is_table(table: Table) -> bool:
@@ -89,12 +109,3 @@ def _counted_from_zero(table: Table, registry: Registry) -> Table:
     if table.form != "array" or table.start is not None or values != set(range(len(values))):
         return table
     return table._replace(start="0") if _is_for(table, registry) else table
-
-
-def _common(table: Table, registries: Sequence[Registry]) -> Verdict:
-    verdicts = [check(_counted_from_zero(table, registry), registry) for registry in registries]
-    verdicts = [verdict for verdict in verdicts if not verdict.doubt] or verdicts
-    agreed = set.intersection(*({(f.rule, f.member) for f in v.findings} for v in verdicts))
-    best = min(verdicts, key=lambda verdict: len(verdict.findings))
-    kept = (f for f in best.findings if (f.rule, f.member) in agreed and not is_silenced(f, table))
-    return best._replace(findings=tuple(kept))

@@ -30,6 +30,10 @@ def _registry(enum: Enum) -> Registry:
     return registry._replace(entries=entries)
 
 
+def _given(enums: Iterable[Enum]) -> dict[Registry, set[str]]:
+    return {_registry(enum): {m.name for m in enum.members if m.optional} for enum in enums}
+
+
 def _headers(tables: Iterable[Table], options: Options) -> Iterator[str]:
     """What the tables' files include, where a compiler would find it."""
     for file, includes in {table.file: table.includes for table in tables}.items():
@@ -49,12 +53,12 @@ def audit(
 ) -> Report:
     """Checks each table in these files and folders; against `chosen` where it is about that."""
     batch = read_paths(paths, options, progress)
-    given = list(map(_registry, batch.enums))
+    given = _given(batch.enums)
     identifier = Identifier(given, catalog)
     homeless = (table for table in batch.tables if not identifier.in_input(table))
     read = {os.path.realpath(enum.file) for enum in batch.enums}
     headers = [path for path in _headers(homeless, options) if os.path.realpath(path) not in read]
-    given += map(_registry, read_paths(headers, options, progress).enums)
+    given |= _given(read_paths(headers, options, progress).enums)
     judge = Judge(given, catalog, pins, chosen)
     verdicts = filter(None, map(judge.verdict, batch.tables))
     return Report(tuple(verdicts), batch.warnings, batch.failures)

@@ -1,5 +1,6 @@
 """The enums in a serialized FileDescriptorProto, as a _pb2.py file holds it."""
 
+import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -32,16 +33,18 @@ class _Fields:
             if wire_type == _VARINT:
                 self.numbers[field], at = _varint(data, at)
                 continue
-            size, at = (
-                _varint(data, at) if wire_type == _DELIMITED else (_FIXED_SIZES[wire_type], at)
-            )
+            if wire_type == _DELIMITED:
+                size, at = _varint(data, at)
+            else:
+                size = _FIXED_SIZES[wire_type]
             if at + size > len(data):
                 raise ValueError("a field runs past the end")
             self.parts[field].append(data[at : at + size])
             at += size
 
     def text(self, field: int) -> str:
-        return b"".join(self.parts[field][-1:]).decode()
+        parts = self.parts[field]
+        return parts[-1].decode() if parts else ""
 
 
 def _varint(data: bytes, at: int) -> tuple[int, int]:
@@ -53,7 +56,23 @@ def _varint(data: bytes, at: int) -> tuple[int, int]:
     raise ValueError("a number does not end")
 
 
-def read(data: bytes, path: str, line: int) -> list[Enum]:
+def read(module: ast.Module, path: str) -> Iterator[Enum]:
+    for statement in module.body:
+        call = statement.value if isinstance(statement, ast.Assign) else None
+        if not isinstance(call, ast.Call):
+            continue
+        given = [keyword.value for keyword in call.keywords if keyword.arg == "serialized_pb"]
+        if isinstance(call.func, ast.Attribute) and call.func.attr == "AddSerializedFile":
+            given += call.args
+        for node in given:
+            match node:
+                case ast.Constant(bytes(data)):
+                    yield from _read(data, path, node.lineno)
+                case ast.Constant(str(text)) | ast.Call(ast.Name("_b"), [ast.Constant(str(text))]):
+                    yield from _read(text.encode("latin-1", "replace"), path, node.lineno)
+
+
+def _read(data: bytes, path: str, line: int) -> list[Enum]:
     try:
         file = _Fields(data)
         return [

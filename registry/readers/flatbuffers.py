@@ -55,7 +55,9 @@ def _body(stream: Iterator[Statement]) -> tuple[list[Statement], bool]:
 
 def _underlying(written: str) -> str:
     width = _WIDTHS.get(written.removeprefix("u"))
-    return f"{'u' * written.startswith('u')}int{width}" if width else ""
+    if not width:
+        return ""
+    return f"uint{width}" if written.startswith("u") else f"int{width}"
 
 
 def _members(body: list[Statement], number: int, underlying: str, flags: bool) -> Iterator[Member]:

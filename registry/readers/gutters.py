@@ -7,6 +7,7 @@ the first of them is finished, and are code if a bracket, comment or expression 
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -59,7 +60,7 @@ def without_gutter(lines: list[str]) -> Unnumbered:
         if (match := _NUMBERED.match(line))
     ]
     rising = (i for i, (a, b) in enumerate(pairwise(numbered)) if 0 < b.number - a.number < 100)
-    start = next(rising, 0 if sum(map(bool, map(str.strip, lines))) == 1 else None)
+    start = next(rising, 0 if _written(lines) == 1 else None)
     if start is None or not numbered or is_unfinished(lines[: numbered[start].row]):
         return Unnumbered(lines, {})
     first = numbered[start].row
@@ -79,6 +80,11 @@ def is_unfinished(lines: list[str]) -> bool:
     code = code.removesuffix(";").rstrip()
     is_open = any(code.count(left) > code.count(right) for left, right in CLOSERS.items())
     return is_open or bool(re.search(r"(?:\w\s*=|\\)$", code[-200:]))
+
+
+def _written(lines: Iterable[str]) -> int:
+    """How many are not blank."""
+    return sum(bool(line.strip()) for line in lines)
 
 
 def _if_code(lines: list[str]) -> list[str]:
@@ -107,7 +113,7 @@ def _beside_code(lines: list[str], numbered: list[_Numbered]) -> Unnumbered | No
             numbers[row] = last = number
             code[row] = lines[row][match.end() if mark else match.end("number") :]
     first, end = numbered[0].row, max(code) + 1
-    written = sum(bool(text.strip()) for text in code.values())
+    written = _written(code.values())
     unnumbered = sum(row not in code and bool(lines[row].strip()) for row in range(first, end))
     if written <= 2 * unnumbered:
         return None
@@ -151,7 +157,7 @@ def _between_code(lines: list[str], numbered: list[_Numbered]) -> Unnumbered | N
         group = _rejoined(group, continued)
         continued = "".join(group).rstrip().endswith("\\")
         body += [line or "\\" for line in group] if continued else group
-    is_doxygen = any(sum(map(bool, map(str.strip, group))) > 1 for group in groups[:-1])
+    is_doxygen = any(_written(group) > 1 for group in groups[:-1])
     return Unnumbered(body, {} if is_doxygen else {row: int(lines[row].strip()) for row in rows})
 
 
@@ -170,10 +176,11 @@ def _gutter_rows(lines: list[str], bare: list[_Numbered]) -> list[int]:
     gutter = bare[:1]
     for line in bare[1:]:
         expected = gutter[-1].number + 1
-        if lines[line.row + 1 : line.row + 2] == [lines[line.row]]:
+        below = lines[line.row + 1] if line.row + 1 < len(lines) else ""
+        if below == lines[line.row]:
             fits = False  # A value that ends its line, and equals the number of the next.
         elif line.row in operands:
-            ends_value = "".join(lines[line.row + 1 : line.row + 2]).lstrip().startswith((*",;)}",))
+            ends_value = below.lstrip().startswith((",", ";", ")", "}"))
             fits = line.number == expected and not ends_value and not comes_soon(expected, line.row)
         else:
             is_later = expected < line.number < expected + _LONGEST_GAP

@@ -35,7 +35,8 @@ def read(text: str, path: str) -> Findings:
                 message = _MESSAGE.fullmatch(head)
                 scopes.append(message[1] or message[2] if message else "")
         elif end == "}":
-            del scopes[-1:]
+            if scopes:
+                scopes.pop()
         elif words[:1] == ["package"] and not scopes:
             package = "".join(words[1:])
     return Findings(

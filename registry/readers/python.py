@@ -8,13 +8,12 @@ import re
 import textwrap
 import warnings
 from collections import ChainMap
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from registry.entry import Value
 from registry.errors import InputError
 from registry.readers import descriptor
 from registry.readers.found import Enum, Findings, Member
+from registry.readers.python_styles import STYLES, Auto, Style, member_of, style_of
 from registry.readers.python_syntax import (
     FUNCTIONS,
     assignments,
@@ -28,88 +27,24 @@ _Scope = ChainMap[str, Value]
 _NOT_MEMBERS = ("nonmember", "property", "staticmethod", "classmethod")
 
 
-class _Style(NamedTuple):
-    """How a class turns what is assigned in its body into values."""
-
-    mixin: str = ""
-    flags: bool = False
-    own_auto: bool = False
-    own_values: bool = False
-
-
-_STYLES = {
-    "Enum": _Style(),
-    "ReprEnum": _Style(),
-    "IntEnum": _Style("int"),
-    "StrEnum": _Style("StrEnum"),
-    "Flag": _Style(flags=True),
-    "IntFlag": _Style("int", flags=True),
-}
-
-
 def read(text: str, path: str) -> Findings:
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.parse(textwrap.dedent(text))
         reader = _Reader(module, text, path)
         reader.block(module.body, ChainMap(), "")
-        return Findings((*reader.enums, *_described(module, path)))
+        return Findings((*reader.enums, *descriptor.read(module, path)))
     except SyntaxError as error:
         raise InputError(f"line {error.lineno or 1}: {error.msg}") from error
     except (RecursionError, MemoryError) as error:
         raise InputError("it is nested too deeply for Python") from error
 
 
-def _described(module: ast.Module, path: str) -> Iterator[Enum]:
-    for statement in module.body:
-        call = statement.value if isinstance(statement, ast.Assign) else None
-        if not isinstance(call, ast.Call):
-            continue
-        given = [keyword.value for keyword in call.keywords if keyword.arg == "serialized_pb"]
-        if isinstance(call.func, ast.Attribute) and call.func.attr == "AddSerializedFile":
-            given += call.args
-        for node in given:
-            match node:
-                case ast.Constant(bytes(data)):
-                    yield from descriptor.read(data, path, node.lineno)
-                case ast.Constant(str(text)) | ast.Call(ast.Name("_b"), [ast.Constant(str(text))]):
-                    yield from descriptor.read(text.encode("latin-1", "replace"), path, node.lineno)
-
-
-class _Counter:
-    """What `auto()` gives next. Older Pythons go on from the last value, newer from the highest."""
-
-    def __init__(self, style: _Style, start: Value = 1) -> None:
-        self._style = style
-        self._start = start
-        self._certain = not style.own_auto
-        self._last: int | None = None
-        self._highest = 0
-
-    def saw(self, value: Value) -> None:
-        if isinstance(value, int):
-            self._highest = value if self._last is None else max(self._highest, value)
-            self._last = value
-        else:
-            self._certain = False
-
-    def next(self, name: str) -> Value:
-        if self._style.mixin == "StrEnum" and not self._style.own_auto:
-            return name.lower()
-        if not self._certain:
-            return None
-        if self._last is None:
-            return self._start
-        ends = self._last, self._highest
-        after = {1 << n.bit_length() if self._style.flags else n + 1 for n in ends}
-        return after.pop() if len(after) == 1 else None
-
-
 class _Reader:
     def __init__(self, module: ast.Module, text: str, path: str) -> None:
         self.enums: list[Enum] = []
         self._path = path
-        self._styles = dict(_STYLES)
+        self._styles = dict(STYLES)
         self._imported: dict[str, str] = {}
         self._changing: set[str] = set()
         for node in ast.walk(module):
@@ -132,7 +67,7 @@ class _Reader:
             for target, node, value in assigned:
                 if target.id not in self._changing:
                     scope[target.id] = value
-                if isinstance(node, ast.Call) and self._name(node.func) in _STYLES:
+                if isinstance(node, ast.Call) and self._name(node.func) in STYLES:
                     self._called(node, owner + target.id, scope)
             if isinstance(statement, ast.ClassDef):
                 self._class(statement, scope, owner)
@@ -153,38 +88,9 @@ class _Reader:
         name = dotted(node)
         return self._imported.get(name, name).rpartition(".")[2]
 
-    def _style(self, node: ast.ClassDef) -> _Style | None:
-        """None for a class that is not an enum."""
-        bases = [self._name(base) for base in node.bases]
-        styles = [self._styles[base] for base in bases if base in self._styles]
-        foreign = [base for base in bases if base not in (*self._styles, "int", "str")]
-        if not styles and not any(base.endswith(("Enum", "Flag")) for base in foreign):
-            return None
-        defined = {name for statement in node.body for name, _ in bound_names(statement)}
-        sets_value = any(
-            isinstance(part, ast.Attribute)
-            and part.attr == "_value_"
-            and type(part.ctx) is ast.Store
-            for part in ast.walk(node)
-        )
-        mixins = [base for base in bases if base in ("int", "str")] + [s.mixin for s in styles]
-        mixin = next(filter(None, mixins), "")
-        # Any other base may be a data type, which converts what is written.
-        converts = not mixin and not all(b.endswith(("Enum", "Flag", "Mixin")) for b in foreign)
-        return _Style(
-            mixin,
-            any(style.flags for style in styles) or any(b.endswith("Flag") for b in foreign),
-            any(style.own_auto for style in styles)
-            or bool(foreign or node.keywords or "_generate_next_value_" in defined),
-            any(style.own_values for style in styles)
-            or converts
-            or sets_value
-            or "__new__" in defined,
-        )
-
     def _class(self, node: ast.ClassDef, scope: _Scope, owner: str) -> None:
-        style = self._style(node)
-        members = self._members(node, scope.new_child(), style or _Style())
+        style = style_of(node, [self._name(base) for base in node.bases], self._styles)
+        members = self._members(node, scope.new_child(), style or Style())
         if style:
             self._styles[node.name] = style
         if style or self._holds_constants(node, members):
@@ -205,9 +111,9 @@ class _Reader:
             )
         )
 
-    def _members(self, node: ast.ClassDef, scope: _Scope, style: _Style) -> list[Member]:
+    def _members(self, node: ast.ClassDef, scope: _Scope, style: Style) -> list[Member]:
         members: dict[str, Member] = {}
-        counter = _Counter(style)
+        counter = Auto(style)
         ignored: list[str] = []
         for statement in node.body:
             if isinstance(statement, (ast.ClassDef, *FUNCTIONS)) or (
@@ -227,7 +133,7 @@ class _Reader:
                 scope[name] = value
                 if name not in ignored and self._is_member(name, written):
                     counter.saw(value)
-                    members[name] = _member(name, value, line, written, style)
+                    members[name] = member_of(name, value, line, written, style)
         return list(members.values())
 
     def _is_member(self, name: str, written: ast.expr | None) -> bool:
@@ -238,7 +144,7 @@ class _Reader:
         return not isinstance(written, ast.Lambda)
 
     def _value(
-        self, node: ast.expr, name: str, scope: _Scope, style: _Style, counter: _Counter
+        self, node: ast.expr, name: str, scope: _Scope, style: Style, counter: Auto
     ) -> Value:
         if style.mixin and isinstance(node, ast.Tuple) and len(node.elts) == 1:
             node = node.elts[0]  # A stray comma: the tuple holds the arguments of int or str.
@@ -248,23 +154,22 @@ class _Reader:
 
     def _called(self, call: ast.Call, name: str, scope: _Scope) -> None:
         """An enum made by a call, such as `IntEnum("Mode", "OFF ON", start=0)`."""
-        style = _STYLES[self._name(call.func)]
+        style = STYLES[self._name(call.func)]
         keywords = {keyword.arg: keyword.value for keyword in call.keywords}
         start = evaluate(keywords["start"], scope) if "start" in keywords else 1
-        counter = _Counter(style, start)
+        counter = Auto(style, start)
         members = []
-        for key, written in listed_members(
-            call.args[1] if call.args[1:] else keywords.get("names")
-        ):
+        names = call.args[1] if len(call.args) > 1 else keywords.get("names")
+        for key, written in listed_members(names):
             if written is None:
                 value = counter.next(key)
             else:
                 value = self._value(written, key, scope, style, counter)
             counter.saw(value)
-            members.append(_member(key, value, (written or call).lineno, written or call, style))
+            members.append(member_of(key, value, (written or call).lineno, written or call, style))
         self._add(name, members, scope, style)
 
-    def _add(self, name: str, members: list[Member], scope: _Scope, style: _Style | None) -> None:
+    def _add(self, name: str, members: list[Member], scope: _Scope, style: Style | None) -> None:
         if members:
             flags = bool(style and style.flags)
             self.enums.append(
@@ -277,14 +182,3 @@ class _Reader:
                 scope[reference] = FlagMember(member.value) if style.mixin else None
             elif style is None or style.mixin == "int":
                 scope[reference] = member.value
-
-
-def _member(name: str, value: Value, line: int, written: ast.expr | None, style: _Style) -> Member:
-    converted = style.mixin and isinstance(value, int) != (style.mixin == "int")
-    if style.own_values:
-        return Member(name, None, line, "the class computes its own values")
-    if written is None:
-        return Member(name, None, line, "set by code that would have to be run")
-    if value is None or converted or (style.flags and isinstance(value, int) and value < 0):
-        return Member(name, None, line, f"{ast.unparse(written)[:80]} is known only when run")
-    return Member(name, int(value) if isinstance(value, int) else value, line)

@@ -41,7 +41,7 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
 def guess_kind(name: str) -> Kind:
     """What the last words of an enum's name say that it lists."""
     words = _words(name.rpartition(".")[2])
-    while words[-1:] in (["T"], ["E"], ["ENUM"]):
+    while _ends_in(words, {"T", "E", "ENUM"}):
         words.pop()
     ending = " ".join(words)
     return next((kind for kind, last in _KINDS if re.search(rf"\b(?:{last})$", ending)), "other")
@@ -67,6 +67,10 @@ def _words(name: str) -> list[str]:
     return [word.upper() for word in split_words(name)]
 
 
+def _ends_in(words: Sequence[str], endings: set[str]) -> bool:
+    return bool(words) and words[-1] in endings
+
+
 def _singulars(word: str) -> set[str]:
     return {word, word.removesuffix("S"), word.removesuffix("ES"), re.sub("IES$", "Y", word)}
 
@@ -88,7 +92,9 @@ class _Bounds:
         shared = {word for word, count in spread.items() if 2 * count > len(plain)}
         self._topic = _GENERIC | shared | set(_words(enum))
         self._endings = {
-            (*self._words[i][:-1],) for i in plain if self._ends(i, _BESIDE_A_REAL_MAX)
+            tuple(self._words[i][:-1])
+            for i in plain
+            if _ends_in(self._words[i], _BESIDE_A_REAL_MAX)
         }
         self._lower = {self._stem(i): i for i in range(len(members)) if self._has(i, _LOWER)}
         self._upper = {self._stem(i): i for i in range(len(members)) if self._has(i, _UPPER)}
@@ -96,7 +102,7 @@ class _Bounds:
     def is_sentinel(self, index: int) -> bool:
         if self._always[index]:
             return True
-        if _BOUNDS.isdisjoint(self._words[index]):
+        if not self._has(index, _BOUNDS):
             return False
         stem = self._stem(index)
         if self._has(index, _LOWER | _UPPER) and stem in self._lower and stem in self._upper:
@@ -106,19 +112,19 @@ class _Bounds:
             return True
         if not all(_singulars(word) & self._topic for word in stem):
             return False
-        if not _COUNTS.isdisjoint(self._words[index]):
+        if self._has(index, _COUNTS):
             return self._is_top(index) or self._ends_run(value)
         if self._has(index, _LOWER):
             return value == self._least and self._repeats(index) and not self._has(index, {"START"})
         if self._has(index, {"END"}):
-            return self._is_top(index) and (self._repeats(index) or bool({*stem[-1:]} & _GENERIC))
+            return self._is_top(index) and (self._repeats(index) or _ends_in(stem, _GENERIC))
         is_real = stem in self._endings and not self._repeats(index)
-        return not _UPPER.isdisjoint(self._words[index]) and self._is_top(index) and not is_real
+        return self._has(index, _UPPER) and self._is_top(index) and not is_real
 
     def _is_range(self, lower: int, upper: int) -> bool:
         """A pair such as BEGIN and END bounds others if the first has no number of its own."""
         low, high = self._values[lower], self._values[upper]
-        if {"CHANNEL", "CHANNELS"} & {*self._stem(lower)[-1:]}:
+        if _ends_in(self._stem(lower), {"CHANNEL", "CHANNELS"}):
             return False
         if low is None or high is None:
             return self._last_plain < lower < upper and self._stem(lower) not in self._endings
@@ -151,6 +157,3 @@ class _Bounds:
 
     def _has(self, index: int, words: set[str]) -> bool:
         return not words.isdisjoint(self._words[index])
-
-    def _ends(self, index: int, words: set[str]) -> bool:
-        return not words.isdisjoint(self._words[index][-1:])

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from registry.errors import InputError
 from registry.locations import asset
 from registry.readers.cpp.library import Cursor, cindex, kind, native, take_string
-from registry.readers.cpp.problems import Diagnosis, diagnose
+from registry.readers.cpp.problems import Diagnosis, Problem, diagnose
 from registry.readers.cpp.tokens import Span
 
 _RECORD_DIRECTIVES, _SKIP_BODIES, _KEEP_GOING = 0x1, 0x40, 0x200
@@ -61,6 +61,8 @@ class Unit:
         self._files: dict[int | None, str] = {None: ""}
         self._unit = _parse(job)
         self.faults = self._faults()
+        self.unreadable = {f.place for f in self.faults if f.diagnosis.problem is Problem.ENCODING}
+        """The includes that were found, but in an encoding that libclang refuses."""
         self.declarations: list[Cursor] = []
         self.targets: dict[Place, str] = {}
         """The file that each #include found."""

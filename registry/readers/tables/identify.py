@@ -1,23 +1,20 @@
 """Which enum a table prints: one in the same input, else one in the catalog."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from registry.catalog import Catalog, built_in
-from registry.entry import Entry
 from registry.model import Registry
-from registry.readers.tables.expressions import number_of
-from registry.readers.tables.spelling import Speller, spells_its_keys, usual_prefix, words_of
-from registry.readers.tables.table import Row, Table, unqualified
+from registry.readers.tables.index import Index, listed_names
+from registry.readers.tables.naming import declared_path, own_names, stem, written
+from registry.readers.tables.spelling import spells_its_keys, usual_prefix, words_of
+from registry.readers.tables.table import Table, unqualified
 
 _MANY = 8
 """So many names in common are no accident."""
 _CONSTANT = re.compile(r".*::.*|k[A-Z]\w*|[A-Z][A-Z0-9_]*|[A-Z][a-z0-9]*")
-
-Path = tuple[str, ...]
 
 
 class Match(NamedTuple):
@@ -26,32 +23,6 @@ class Match(NamedTuple):
     in_input: bool
     sure: bool = True
     """False where only the names agree, so that it may be a copy with other numbers."""
-
-
-def _path(name: str) -> Path:
-    return tuple(filter(None, re.split(r"::|\.", name)))
-
-
-def _declared(registry: Registry) -> Path:
-    return _path(registry.traits.qualified or registry.name)
-
-
-def _stem(path: Path) -> str:
-    """The last name, the same for a C enum's tag and for its typedef."""
-    return re.sub(r"_(t|e|enum)$", "", "".join(path[-1:]))
-
-
-def _own_names(registry: Registry) -> set[str]:
-    own = _path(registry.name)
-    return {_stem(_declared(registry)), _stem(own), "_".join(own)}
-
-
-def written(table: Table) -> Path:
-    """The enum's name as the table gives it: a declared type, else its keys' qualifier."""
-    qualifiers = Counter(row.key.rpartition("::")[0] for row in table.rows)
-    qualifier, declared = _path(qualifiers.most_common(1)[0][0]), _path(table.enum)
-    longer = qualifier[-1:] == declared[-1:] and len(qualifier) > len(declared)
-    return qualifier if longer or not declared else declared
 
 
 def is_about_an_enum(table: Table) -> bool:
@@ -65,93 +36,13 @@ def is_about_an_enum(table: Table) -> bool:
     return typed or (2 * constants > len(table.rows) and spells_its_keys(table))
 
 
-def entry_named(name: str, registry: Registry) -> Entry | None:
-    """Code generated from a schema may put the enum's name before a member's, or leave it out."""
-    prefix = registry.name.replace(".", "_") + "_"
-    found = (each for each in (name, name.removeprefix(prefix), prefix + name) if each in registry)
-    return next(map(registry.by_name, found), None)
-
-
-def placed(table: Table, registry: Registry) -> list[tuple[Row, Entry | None]] | None:
-    """Each row with the entry that it prints; None for an array whose indexing is not known."""
-    if table.form != "array":
-        return [
-            (row, entry_named(row.member, registry) or _at(number_of(row.key), registry))
-            for row in table.rows
-        ]
-    start = _value(unqualified(table.start or ""), registry)
-    uncertain = table.gap or any(row.branch != table.branch for row in table.rows)
-    if start is None or uncertain or any(entry.value is None for entry in registry):
-        return None
-    return [(row, _at(start + index, registry)) for index, row in enumerate(table.rows)]
-
-
-def _value(key: str, registry: Registry) -> int | None:
-    value = registry.by_name(key).value if key in registry else number_of(key)
-    return value if isinstance(value, int) else None
-
-
-def _at(value: int | None, registry: Registry) -> Entry | None:
-    return next(iter(registry.all_by_value(value)), None)
-
-
-class Index:
-    """Registries by their own names and by their members'."""
-
-    def __init__(self, registries: Iterable[Registry]) -> None:
-        self._spellers: dict[Registry, Speller] = {}
-        self._by_name: dict[str, list[Registry]] = {}
-        self._by_member: dict[str, list[Registry]] = {}
-        self._registries = list(registries)
-        for registry in self._registries:
-            for name in _own_names(registry):
-                self._by_name.setdefault(name, []).append(registry)
-            for entry in registry:
-                self._by_member.setdefault(entry.name, []).append(registry)
-
-    def speller(self, registry: Registry) -> Speller:
-        if registry not in self._spellers:
-            self._spellers[registry] = Speller(e.name for e in registry if e.role != "sentinel")
-        return self._spellers[registry]
-
-    @cached_property
-    def _by_file(self) -> dict[str, list[Registry]]:
-        found: dict[str, list[Registry]] = {}
-        for registry in self._registries:
-            found.setdefault(registry.source.path, []).append(registry)
-        return found
-
-    def hits(self, table: Table, registry: Registry) -> int:
-        """How many of the table's names are the registry's."""
-        if table.form == "array":
-            return sum(map(bool, self.speller(registry).read(_names(table))))
-        return sum(entry_named(name, registry) is not None for name in _names(table))
-
-    def candidates(self, table: Table) -> dict[Registry, int]:
-        """The registries that the table may be about, each with its hits."""
-        found = list(self._by_name.get(_stem(written(table)), ()))
-        # The rarest names are enough, and keep a common one such as NONE from costing much.
-        known = (self._by_member.get(name) for name in [*_names(table), *_path(table.bound)[-1:]])
-        for registries in sorted(filter(None, known), key=len)[:4]:
-            found += registries
-        if table.form == "array" and not found:
-            found = self._by_file.get(table.file, [])[:64]
-        return {registry: self.hits(table, registry) for registry in dict.fromkeys(found)}
-
-
-def _names(table: Table) -> list[str]:
-    if table.form == "array":
-        return list(dict.fromkeys(row.text for row in table.rows if row.text))
-    return list(dict.fromkeys(row.member for row in table.rows if number_of(row.key) is None))
-
-
 def _is_named(table: Table, registry: Registry) -> bool:
-    return _stem(written(table)) in _own_names(registry)
+    return stem(written(table)) in own_names(registry)
 
 
 def _lookup_depth(table: Table, registry: Registry) -> int:
     """Above 0 where C++ finds the enum by the name as written; more for an inner scope."""
-    name, declared = written(table), _declared(registry)
+    name, declared = written(table), declared_path(registry)
     for depth in reversed(range(len(table.scope) + 1)):
         if table.scope[:depth] + name in (declared, declared[:-1]):
             return depth + 1
@@ -159,7 +50,7 @@ def _lookup_depth(table: Table, registry: Registry) -> int:
 
 
 def _rank_in_input(table: Table, registry: Registry, hits: int) -> tuple[int, ...] | None:
-    size = len(_names(table))
+    size = len(listed_names(table))
     named, depth = _is_named(table, registry), _lookup_depth(table, registry)
     beside = registry.source.path == table.file
     if table.form == "array":
@@ -191,7 +82,7 @@ def _has_a_prefix(names: list[str]) -> bool:
 
 def _is_at_home(table: Table, registry: Registry) -> bool:
     """Whether the file shows that it means this framework's enum, not one of the same name."""
-    spaces, given = _declared(registry)[:-1], written(table)[:-1]
+    spaces, given = declared_path(registry)[:-1], written(table)[:-1]
     if spaces:
         if given and given[0] not in spaces:
             return False
@@ -201,13 +92,13 @@ def _is_at_home(table: Table, registry: Registry) -> bool:
 
 
 def _rank_in_catalog(table: Table, registry: Registry, hits: int) -> tuple[int, ...] | None:
-    names = _names(table)
+    names = listed_names(table)
     named, at_home = _is_named(table, registry), _is_at_home(table, registry)
-    if not named and written(table) and written(table)[-1] not in _declared(registry):
+    if not named and written(table) and written(table)[-1] not in declared_path(registry):
         return None
     if table.form == "array" and not named:
         hits = sum(name in registry for name in names)
-    mentioned = {registry.framework, _declared(registry)[0].lower()} & table.context
+    mentioned = {registry.framework, declared_path(registry)[0].lower()} & table.context
     if named and (at_home or mentioned or registry.framework not in built_in()):
         fits = hits > 0 and 3 * hits >= 2 * len(names)
     else:
@@ -225,7 +116,7 @@ def _best(
 
 
 class Identifier:
-    def __init__(self, registries: Sequence[Registry], catalog: Catalog) -> None:
+    def __init__(self, registries: Iterable[Registry], catalog: Catalog) -> None:
         self._given = Index(registries)
         self._catalog = catalog
 

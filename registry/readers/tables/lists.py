@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import takewhile
 
+from registry.readers.tables.code import Code
 from registry.readers.tables.expressions import (
     LONGEST,
     NULLS,
@@ -13,7 +14,6 @@ from registry.readers.tables.expressions import (
     text_of,
     type_of,
 )
-from registry.readers.tables.outline import Code
 from registry.readers.tables.table import Form, Row, Table
 from registry.readers.tables.tokens import INCLUDED
 
@@ -69,7 +69,8 @@ def _cell(code: Code, element: range) -> _Cell | None:
 def _declaration(code: Code, opener: int) -> tuple[int, list[str]]:
     """Where the variable that is initialised is named, and the words of its array size."""
     at = opener - 1
-    at -= code.word(at) in ("=", "(")
+    if code.word(at) in ("=", "("):
+        at -= 1
     if code.word(at) == ">":  # As in `name = new std::map<A, B>({...})`.
         before = takewhile(lambda n: code.word(n) not in (";", "{", "}"), range(at, at - 30, -1))
         at = next((n - 1 for n in before if code.word(n) == "="), at)
@@ -131,7 +132,7 @@ def read_list(code: Code, opener: int) -> Table | None:
     if len(arguments) == 2 and form == "array":
         size = arguments[1]
     elif len(arguments) == 2:
-        enum = enum_type(name_of(arguments[form == "reversed"]))
+        enum = enum_type(name_of(arguments[1] if form == "reversed" else arguments[0]))
     return Table(
         form,
         name,

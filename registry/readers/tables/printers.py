@@ -8,14 +8,9 @@ from registry.catalog import Catalog
 from registry.entry import Entry, FrozenDict, Value
 from registry.model import PrinterSpec, Registry, Source, Traits
 from registry.readers.tables.expressions import number_of
-from registry.readers.tables.identify import (
-    Identifier,
-    Match,
-    entry_named,
-    is_about_an_enum,
-    placed,
-    written,
-)
+from registry.readers.tables.identify import Identifier, Match, is_about_an_enum
+from registry.readers.tables.naming import written
+from registry.readers.tables.placing import entry_named, placed
 from registry.readers.tables.spelling import Speller
 from registry.readers.tables.table import Row, Table
 

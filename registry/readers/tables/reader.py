@@ -3,10 +3,11 @@
 from bisect import bisect
 from collections.abc import Iterator
 
+from registry.readers.tables.code import Code
 from registry.readers.tables.expressions import number_of
-from registry.readers.tables.identify import written
 from registry.readers.tables.lists import read_list
-from registry.readers.tables.outline import Code, Function, regions
+from registry.readers.tables.naming import written
+from registry.readers.tables.outline import Function, regions
 from registry.readers.tables.spelling import is_a_printers_name
 from registry.readers.tables.switches import read_switch
 from registry.readers.tables.table import SERVES_OTHER_WORK, Remark, Table

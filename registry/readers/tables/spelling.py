@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
+from registry.model import Registry
 from registry.readers.tables.table import Table
 from registry.words import split_words
 
@@ -88,3 +90,9 @@ class Speller:
             next((self.named[form] for form in forms if form in self.named), [])
             for forms in _forms(texts)
         ]
+
+
+@lru_cache(maxsize=1024)
+def speller_of(registry: Registry) -> Speller:
+    """For its members and aliases. Many tables are held against the same enum."""
+    return Speller(entry.name for entry in registry if entry.role != "sentinel")

@@ -4,8 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from registry.readers.tables.expressions import enum_type, key_of, name_of, text_of, without_casts
-from registry.readers.tables.outline import Code, Function
+from registry.readers.tables.code import Code
+from registry.readers.tables.expressions import (
+    LONGEST,
+    enum_type,
+    key_of,
+    name_of,
+    text_of,
+    without_casts,
+)
+from registry.readers.tables.outline import Function
 from registry.readers.tables.spelling import is_a_printers_name, spells_its_keys, squashed
 from registry.readers.tables.table import SERVES_OTHER_WORK, Row, Table
 from registry.readers.tables.tokens import INCLUDED
@@ -42,8 +50,8 @@ def _pieces(code: Code, span: range) -> Iterator[tuple[bool, range]]:
                 yield True, range(start + 1, at) if first == "case" else _DEFAULT
                 start = at + 1
             elif word in (";", INCLUDED) or (word == "{" and first in _DECIDES):
-                if at > start or word == INCLUDED:
-                    yield False, range(start, at + (word == INCLUDED))
+                if statement := range(start, at + 1 if word == INCLUDED else at):
+                    yield False, statement
                 start = code.partner.get(at, at) + 1
         else:
             if start < span.stop:
@@ -77,12 +85,14 @@ def _output(code: Code, statement: range) -> tuple[str, str | None]:
     """Where a statement puts something (`return`, `name =`, `out <<`), and its text, if any."""
     words = code.short(statement)
     returned = words[:1] == [_RETURN]
+    if returned:
+        words = words[1:]
     for at, word in enumerate(words):
         if word in ("=", "+=", "<<"):
-            return "".join(words[returned : at + 1]), text_of(words[at + 1 :])
+            return "".join(words[: at + 1]), text_of(words[at + 1 :])
         if word == "(":
             break
-    return (_RETURN, text_of(words[1:])) if returned else ("", None)
+    return (_RETURN, text_of(words)) if returned else ("", None)
 
 
 def _texts(code: Code, arms: list[_Arm], target: str) -> list[str | None]:
@@ -103,9 +113,13 @@ def _texts(code: Code, arms: list[_Arm], target: str) -> list[str | None]:
     return texts[::-1]
 
 
+def _statements_after(code: Code, function: Function, body: range) -> list[range]:
+    return code.split(range(body.stop + 1, min(body.stop + LONGEST, function.body.stop)), ";")
+
+
 def _fallback(code: Code, function: Function, target: str, body: range) -> str | None:
     """The text where no case applies: set before the switch, or returned after it."""
-    after = code.split(range(body.stop + 1, min(body.stop + 200, function.body.stop)), ";")
+    after = _statements_after(code, function, body)
     if any(code.words[span.start] in {*_DECIDES, "throw", "}"} for span in after):
         return None
     if target == _RETURN:
@@ -182,8 +196,7 @@ def read_switch(code: Code, at: int, function: Function | None) -> Table | None:
     refuses = not unknown and any(code.words[span.start] != "break" for span in otherwise)
     if function and all(code.words[span.start] == "break" for span in otherwise):
         unknown = _fallback(code, function, target, body)
-        following = range(body.stop + 1, min(body.stop + 200, function.body.stop))
-        otherwise = code.split(following, ";")
+        otherwise = _statements_after(code, function, body)
     is_derived = not key_of(code.short(subject))
     if aside and (refuses or not all(map(_is_name, rows))):
         gap = SERVES_OTHER_WORK

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from registry.readers.tables.code import Code
 from registry.readers.tables.expressions import (
     NULLS,
     enum_type,
@@ -9,7 +10,7 @@ from registry.readers.tables.expressions import (
     name_of,
     without_casts,
 )
-from registry.readers.tables.outline import TEXT_TYPE, Code, Function
+from registry.readers.tables.outline import TEXT_TYPE, Function
 from registry.readers.tables.table import Table, unqualified
 
 _MOST_TRIED = 8
@@ -112,11 +113,9 @@ class Usage:
             return table
         _, prints, function, enum, start = max(readings, key=lambda reading: reading[:2])
         table = table._replace(enum=enum, start=start, compared=function.compared)
-        return (
-            table._replace(name=function.name, unknown=self._fallback(function))
-            if prints
-            else table
-        )
+        if prints:
+            table = table._replace(name=function.name, unknown=self._fallback(function))
+        return table
 
     def with_inverse(self, table: Table, variable: str) -> Table:
         """Adds the function that takes a text and returns the enum, by the same names."""

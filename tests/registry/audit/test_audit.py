@@ -64,6 +64,11 @@ FAULTY = {
         "// enumscope: ignore(GEAR_LOW)\n" + switch("MID"),
         "missing GEAR_HIGH",
     ),
+    "counted on from an unknown width": (
+        '#include "gone.h"\nenum class W : gone_t { A, B, C = -1 }; auto w_name(W w) {'
+        ' switch (w) { case W::A: return "A"; case W::B: return "B"; } }',
+        "missing C",
+    ),
     "one line silenced": (
         switch("LOW=mid MID=low HIGH").replace('"mid";', '"mid"; // enumscope: ignore'),
         "mislabelled GEAR_MID",
@@ -94,6 +99,10 @@ CLEAN = {
     ' case A: return "A"; case B: return "B"; case C: return "C"; } }',
     "no numbers": "enum Far { N = BASE, S, OLD = S }; auto far_name(Far f) { switch (f) {"
     ' case N: return "N"; case S: return "S"; } }',
+    "a member of another build": '#include "gone.h"\nenum O { A, B,\n#if NEW\nC,\n#endif\n};'
+    ' auto o_name(O o) { switch (o) { case A: return "A"; case B: return "B"; } }',
+    "a list macro": '#include "gone.h"\nenum O { O_A, O_B, VENDOR_OPS };'
+    ' auto o_name(O o) { switch (o) { case O_A: return "A"; case O_B: return "B"; } }',
     "a reserved number": "enum R { R0, RESERVED_1, R2 }; auto r_name(R r) { switch (r) {"
     ' case R0: return "R0"; case R2: return "R2"; } }',
     "an offset": 'enum Day { MON = 1, TUE }; const char* d[] = {"MON", "TUE"};'
@@ -167,6 +176,15 @@ def test_the_newest_release_with_its_names_is_used_unless_one_is_pinned_or_chose
     for asked in ({"pins": {"acme": "1"}}, {"chosen": old}):
         (verdict,) = audited(tmp_path, catalog, **asked).verdicts
         assert (str(verdict.registry), said(verdict)) == ("acme/Gear@1", "")
+
+
+@pytest.mark.parametrize(("cases", "findings"), [("LOW", "missing GEAR_MID"), ("LOW MID", "")])
+def test_an_unresolved_member_of_a_stored_enum_is_a_doubt_and_no_finding(tmp_path, cases, findings):
+    members = {"GEAR_LOW": 0, "GEAR_MID": 1, "GEAR_HIGH": None}
+    catalog = Catalog([made_up("acme/Gear", members, traits=Traits("acme::Gear"))])
+    (tmp_path / "t.cc").write_text(f"namespace acme {{ {switch(cases)} }}")
+    (verdict,) = audited(tmp_path, catalog).verdicts
+    assert (said(verdict), bool(verdict.doubt)) == (findings, not findings)
 
 
 def test_a_look_alike_in_another_namespace_is_unchecked(tmp_path):

@@ -1,0 +1,50 @@
+"""A table beside an enum: what every rule asks about the two."""
+
+import re
+from collections import Counter
+
+from registry.audit.report import Finding, Rule
+from registry.entry import Entry
+from registry.model import Registry
+from registry.readers.tables import Row, Table
+from registry.readers.tables.spelling import resembles, speller_of, words_of
+
+FEW = 8
+
+_PLACEHOLDER = re.compile(
+    r"\b(unk|unknown|unrecogni[sz]ed|unexpected|unhandled|invalid|undefined|unsupported|unused"
+    r"|reserved|none|null|other|error|bad|count|num|max|last|end|total|n a)\b|^\W*$"
+)
+
+
+def is_placeholder(text: str) -> bool:
+    return bool(_PLACEHOLDER.search(" ".join(words_of(text))))
+
+
+def identity(entry: Entry) -> object:
+    """The same for a member and its aliases."""
+    return (entry.name,) if entry.value is None else entry.value
+
+
+class Comparison:
+    def __init__(self, table: Table, registry: Registry, rows: list[tuple[Row, Entry | None]]):
+        self.table, self.registry, self.rows = table, registry, rows
+        self.covered = {
+            identity(entry) for row, entry in rows if entry and (row.text or table.form != "array")
+        }
+        self.speller = speller_of(registry)
+        self.named = self.speller.read([row.text or "" for row, _ in rows])
+        """For each row, the members that its text is a name of."""
+        self.listed = Counter(name for names in self.named for name in names)
+        spelled = [
+            bool(names) or bool(entry and resembles(row.text, entry.name))
+            for (row, entry), names in zip(rows, self.named, strict=True)
+            if row.text
+        ]
+        self.spelled = sum(spelled) / max(len(spelled), 1)
+        """The share of its texts that look like a member's name."""
+        self.folds = table.form == "reversed" and len(rows) - len(self.covered) > FEW
+        """Whether it is a parser that maps many texts onto fewer members, and so on purpose."""
+
+    def finding(self, rule: Rule, member: str, line: int, message: str) -> Finding:
+        return Finding(rule, member, self.registry.id, self.table.file, line, message)
