@@ -28,6 +28,7 @@ def said(text):
         (f"{TAGS} dnnl_nChw8c", "Blocks", "8 along channels"),
         ("mindspore/Format KHWC", "Axes", "output channels, height, width, input channels"),
         ("numpy/NPY_TYPES NPY_LONG", "Type", "32 on Windows"),
+        ("ggml/ggml_type@0.3.2 GGML_TYPE_Q4_0_4_4", "Elsewhere", "1 comes near"),
         (f"{ONNX} UNDEFINED", "Elsewhere", "not set"),
         ("mnn/DataType DataType_MAX", "Role", "not a real member"),
     ],

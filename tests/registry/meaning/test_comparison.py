@@ -30,6 +30,13 @@ def test_what_is_only_near_has_a_row_to_itself(rows):
     assert row.note.startswith("Near int64, int32.")
 
 
+def test_remarks_come_in_the_order_of_the_entries():
+    ids = ("mindspore/Format", "mindspore/MSFormat")
+    (row,) = (r for r in compare(Catalog(), [*map(Catalog().get, ids)]) if r.meaning == "HWIO")
+    assert names(row)[0] == ["HWCK", "HWCN"]
+    assert row.note.index("HWCK:") < row.note.index("HWCN:")
+
+
 def test_no_member_is_left_out(rows):
     for column, id in enumerate(IDS):
         shown = {entry for row in rows for entry in row.cells[column]}

@@ -87,6 +87,13 @@ def test_notices_tell_of_a_moved_number_and_of_each_gap():
     assert gap.startswith("No counterpart in ncnn.")
 
 
+def test_a_table_names_the_shared_meaning_only_where_there_are_several():
+    assert "Both are" not in registry.convert(ONNX, 10)._repr_html_()
+    several = registry.convert(TAGS, "dnnl_acdb")._repr_html_()
+    assert "Both are NHWC." in several
+    assert "Both are OHWI." in several
+
+
 def test_the_result_is_plain_data_and_a_table():
     found = registry.convert("mnn/DataType", 19, "onnx")
     (record,) = json.loads(json.dumps(found.records()))
