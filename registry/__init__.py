@@ -47,7 +47,8 @@ def search(query: str | int) -> Results:
 
 def convert(id: str, name_or_value: str | int, to: str | Iterable[str] = ()) -> "Conversion":
     """What a data type, layout or device is called in other registries, or in those of `to`."""
-    from registry.meaning.conversion import conversion, find_entry
+    from registry.meaning.conversion import conversion
+    from registry.meaning.lookup import find_entry
     from registry.session import shared_finder
 
     with shared_finder() as finder:

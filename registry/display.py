@@ -20,7 +20,7 @@ def filled_table(rows: Sequence[Mapping[str, str]]) -> tuple[list[str], list[lis
 
 def _style(text: str) -> str:
     """Beside names that cannot wrap, a sentence would be squeezed to a word a line."""
-    return "text-align:left;white-space:pre-wrap" + ";min-width:20ch" * (len(text) > 40)
+    return "text-align:left;white-space:pre-wrap" + (";min-width:20ch" if len(text) > 40 else "")
 
 
 def html_table(

@@ -112,8 +112,8 @@ def entry_cells(entry: Entry) -> dict[str, str]:
         "Registry": entry.registry,
         "Release": entry.release,
         "Role": "" if entry.role == "member" else entry.role,
-        "Prints": printed_text(entry),
-        "Other releases": other_releases_text(entry),
+        "Prints": printed_text(entry) if entry.prints else "",
+        "Other releases": other_releases_text(entry) if entry.other_releases else "",
         "Note": entry.note,
     }
 

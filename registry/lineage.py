@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import repeat
 
-from registry.entry import Entry, FrozenDict, Value
+from registry.entry import ROLES, Entry, FrozenDict, Value
 from registry.errors import NotFoundError, quoted
 from registry.model import Registry, columns
 from registry.releases import pick_release, release_key
@@ -142,7 +142,7 @@ def _pairs(registry: Registry) -> list[tuple[Value, str]]:
     if any(table.roles):
         pairs = [
             pair
-            for role in (0, 1)
+            for role in map(ROLES.index, ("member", "alias"))
             for pair, its in zip(pairs, table.roles, strict=True)
             if its == role
         ]

@@ -7,10 +7,10 @@ read another's result, and concurrent ones need no lock.
 import contextlib
 import os
 import re
-import time
 from collections.abc import Sequence
 
 from registry import codec
+from registry.drafts import write_whole
 from registry.errors import InputError, NotFoundError, nearest, quoted
 from registry.locations import home, read_bytes
 from registry.model import Registry
@@ -19,8 +19,6 @@ DEFAULT_RELEASE = "local"
 
 _NAME = r"[a-z][a-z0-9_.-]{0,63}"
 _RELEASE = r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}"
-_DRAFT = ".draft-"
-_ABANDONED_SECONDS = 24 * 3600
 
 
 def _path(name: str, release: str) -> str:
@@ -111,34 +109,3 @@ def _refuse_later_format(path: str) -> None:
         raise InputError(f"Left {path} alone: {error}.") from error
     except InputError:
         pass  # Replacing or removing a damaged file is the way to be rid of it.
-
-
-def write_whole(path: str, data: bytes) -> None:
-    """Replace a file so that a kill or a full disk leaves the old one as it was."""
-    import tempfile
-
-    folder = os.path.dirname(path)
-    try:
-        os.makedirs(folder, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(prefix=_DRAFT, dir=folder)
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(descriptor)
-            os.replace(draft, path)
-        finally:
-            with contextlib.suppress(FileNotFoundError):
-                os.remove(draft)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    _remove_abandoned_drafts(folder)
-
-
-def _remove_abandoned_drafts(folder: str) -> None:
-    """Those that a killed process left. A young one may belong to a write still under way."""
-    with contextlib.suppress(OSError), os.scandir(folder) as files:
-        for file in files:
-            is_draft = file.name.startswith(_DRAFT)
-            if is_draft and time.time() - file.stat().st_mtime > _ABANDONED_SECONDS:
-                os.remove(file.path)

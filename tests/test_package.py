@@ -102,5 +102,10 @@ def test_the_library_loads_no_data_and_no_front_end_on_import():
     assert not used & (HEAVY | SLOW_FOR_A_LOOK_UP | {"tui", "frameworks.json"})
 
 
+def test_the_browser_starts_without_openssl():
+    code = "import tui.cli.browse; tui.cli.browse._tune_interpreter(); import tui.app"
+    assert not used_by(code) & {"ssl", "_ssl", "_hashlib"}
+
+
 def test_the_browser_starts_without_the_heavy_modules():
     assert not used_by("import tui.cli.browse, tui.app") & (HEAVY | {"tui.screens.dialog"})

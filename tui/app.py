@@ -18,10 +18,11 @@ from textual.theme import Theme
 from registry.catalog import Catalog
 from registry.display import printable
 from registry.errors import Error
+from registry.phrases import counted
 from tui import settings
 from tui.actions import ACTIONS
-from tui.cli.output import fault_text
 from tui.copier import Copier
+from tui.faults import fault_text
 from tui.screens.browser import Browser
 from tui.searcher import Request
 
@@ -78,9 +79,8 @@ class Enumscope(App[str]):
             *self._warnings,
         ]
         if len(warnings) > _MOST_WARNINGS:
-            warnings[_MOST_WARNINGS:] = [
-                f"{len(warnings) - _MOST_WARNINGS} more warnings are printed when you quit."
-            ]
+            rest = counted(len(warnings) - _MOST_WARNINGS, "more warning")
+            warnings[_MOST_WARNINGS:] = [f"{rest} will be printed when you quit."]
         for warning in warnings:
             self.notify(printable(warning), severity="warning", timeout=10, markup=False)
 

@@ -19,6 +19,10 @@ class Sort(NamedTuple):
     """Empty for the best match first."""
     descending: bool = False
 
+    @property
+    def arrow(self) -> str:
+        return "↓" if self.descending else "↑"
+
 
 class Group(NamedTuple):
     """A heading over entries of one kind, of which only the likeliest may be shown."""

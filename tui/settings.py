@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from registry.catalog import Pins
 from registry.codec import LaterFormatError, versioned_json
+from registry.drafts import write_whole
 from registry.entry import NOTHING
 from registry.errors import InputError
 from registry.locations import home, read_bytes
-from registry.store import write_whole
 
 FORMAT = 1
 

@@ -49,7 +49,8 @@ def no_match_text(answer: Answer) -> str:
         terms = " or ".join(map(quoted, answer.unmatched[:3]))
         return f"Nothing{where} matches {terms}.{_unresolved_text(answer)}"
     if len(query.kinds) < len(KINDS) or len(query.states) < len(STATES):
-        return f"No entry{where} {'that matches also ' * bool(query.terms)}passes the filters."
+        passes = "that matches also passes" if query.terms else "passes"
+        return f"No entry{where} {passes} the filters."
     return f"Each term matches something{where}, but no entry matches them all."
 
 

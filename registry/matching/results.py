@@ -45,8 +45,8 @@ class Results(Sequence[Entry]):
         return isinstance(other, Results | list | tuple) and list(self) == list(other)
 
     def __repr__(self) -> str:
-        names = [entry.name for entry in self[:5]] + ["..."] * (len(self) > 5)
-        return f"<Results, {matches_text(len(self))}: {', '.join(names)}>"
+        names = ", ".join(entry.name for entry in self[:5])
+        return f"<Results, {matches_text(len(self))}: {names}{', ...' if len(self) > 5 else ''}>"
 
     def _repr_html_(self) -> str:
         return entries_html([matches_text(len(self)), *self.notices], self)

@@ -9,7 +9,6 @@ from registry.entry import NOTHING, Entry, other_releases_text
 from registry.errors import InputError
 from registry.meaning.equivalence import Match, Relation, relations
 from registry.meaning.labels import label_of, why_unlabelled
-from registry.meaning.lookup import find_entry as find_entry
 from registry.meaning.tables import counterpart_rows, source_text
 
 

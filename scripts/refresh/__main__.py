@@ -8,6 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from registry import codec
+from registry.drafts import write_whole
 from registry.errors import Error, nearest
 from scripts.refresh import building, coverage, sources
 from scripts.refresh.shelf import Shelf
@@ -38,9 +39,7 @@ def refresh(checkout: Path, ids: Sequence[str], cache: Path, repositories: Path 
 
 def _write(path: Path, data: bytes) -> None:
     if not path.exists() or path.read_bytes() != data:
-        draft = path.with_suffix(".part")
-        draft.write_bytes(data)
-        draft.replace(path)
+        write_whole(str(path), data)
         _report(f"  wrote {path.name}")
 
 

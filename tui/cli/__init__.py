@@ -38,7 +38,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if sys.flags.dev_mode:
             raise
-        output.warn(output.fault_text(error))
+        from tui.faults import fault_text
+
+        output.warn(fault_text(error))
         return 2
     return status
 

@@ -33,6 +33,7 @@ def run(args: Namespace) -> int:
     catalog, selected, warnings = _read_files(args) if args.paths else (Catalog(), "", [])
 
     _tune_interpreter()
+    catalog.select()  # Before Textual, whose modules then reuse the memory that the parsing frees.
     from tui.app import Enumscope
 
     app = Enumscope(catalog, " ".join(args.query), selected, pick=args.pick, warnings=warnings)

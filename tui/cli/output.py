@@ -42,15 +42,6 @@ def warn(message: str) -> None:
     sys.stderr.write(f"enumscope: {printable(message)}\n")
 
 
-def fault_text(error: BaseException | None) -> str:
-    """A fault of ours in one line, with the place that a report needs."""
-    import traceback
-
-    frames = traceback.extract_tb(error.__traceback__ if error else None)
-    place = f" at {os.path.basename(frames[-1].filename)}:{frames[-1].lineno}" if frames else ""
-    return printable(f"This is a fault in enumscope; please report it: {error!r}{place}")
-
-
 def print_json(items: Iterable[Mapping[str, Any]]) -> None:
     from registry.export import json_list
 

@@ -62,9 +62,9 @@ class Explorer(Panes):
             return
         self._trail.append(_Place(self.request, self.table.cursor, reopen))
         in_force = self.catalog.get(entry.registry, self.pins).release
-        scope = entry.registry + f"@{entry.release}" * (in_force != entry.release)
+        scope = entry.registry if in_force == entry.release else f"{entry.registry}@{entry.release}"
         is_composed = entry.name not in registry_of(self.catalog, entry)
-        self.ask(same_name(entry), selected=scope, text=str(entry.value) * is_composed)
+        self.ask(same_name(entry), selected=scope, text=str(entry.value) if is_composed else "")
         self.set_focus(self.table)
 
     def action_back(self) -> None:

@@ -187,7 +187,7 @@ class Panes(Screen[None]):
                 else counted(count, "entry", "entries")
             )
         if sort.column:
-            parts.append(f"by {sort.column.lower()} {'↑↓'[sort.descending]}")
+            parts.append(f"by {sort.column.lower()} {sort.arrow}")
         if self.table.marked:
             parts.append(f"{len(self.table.marked)} marked")
         self._status.show(scope, " · ".join(parts))

@@ -1,6 +1,6 @@
 """Text under labels, wrapped and scrolling: an entry's details in full, and the help."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -56,15 +56,11 @@ class SheetScreen(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,question_mark", "close", show=False)]
 
     def __init__(
-        self,
-        title: str,
-        facts: Iterable[Fact | tuple[str, str]],
-        keys: str = "",
-        label_look: str = "muted",
+        self, title: str, facts: Sequence[Fact], keys: str = "", label_look: str = "muted"
     ) -> None:
         super().__init__()
         self._title, self._keys = title, keys
-        self._sheet = _Sheet([Fact(*fact) for fact in facts], label_look)
+        self._sheet = _Sheet(facts, label_look)
 
     def compose(self) -> ComposeResult:
         yield self.framed(self._sheet, self._title, self._keys)

@@ -1,8 +1,8 @@
 """Which columns the table has room for. Names come first; the rest give way."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
-from registry.entry import Entry, hex_text, other_releases_text, printed_text, value_text
+from registry.entry import Entry, entry_cells
 from tui.widgets.lines import width_of
 
 GAP = 2
@@ -16,23 +16,13 @@ _OPTIONAL = {"Registry": 10, CAUTION: 18, "Role": None, "Hex": None, "Prints": 1
 
 def cells(entry: Entry, framework: str) -> dict[str, str]:
     """`framework` is left out of the id, where all rows share it."""
-    return {
-        "Name": entry.name,
-        "Value": value_text(entry.value),
-        "Hex": hex_text(entry.value),
-        "Role": "" if entry.role == "member" else entry.role,
-        "Registry": entry.registry.removeprefix(f"{framework}/"),
-        CAUTION: other_releases_text(entry) if entry.other_releases else "",
-        "Prints": printed_text(entry) if entry.prints else "",
-    }
+    return entry_cells(entry) | {"Registry": entry.registry.removeprefix(f"{framework}/")}
 
 
-def widen(wanted: dict[str, int], rows: Iterable[Mapping[str, str]]) -> None:
+def widen(wanted: dict[str, int], rows: Sequence[Mapping[str, str]]) -> None:
     """Note the widths of more rows. A column that is empty throughout stays out."""
-    for heading, texts in zip(
-        _ORDER, zip(*(row.values() for row in rows), strict=True), strict=False
-    ):
-        if widest := max(map(width_of, texts)):
+    for heading in _ORDER:
+        if widest := max((width_of(row[heading]) for row in rows), default=0):
             wanted[heading] = max(wanted.get(heading, 0), widest, len(heading) + 1)
 
 

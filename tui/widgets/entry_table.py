@@ -10,7 +10,7 @@ from textual.strip import Strip
 from registry.entry import Entry
 from registry.matching.finder import Answer
 from registry.matching.marks import stretches
-from tui.rows import SORTABLE, Group, Row, Sort
+from tui.rows import SORTABLE, Group, Row, Sort, landing_row
 from tui.widgets import columns
 from tui.widgets.lines import Span, fit, highlighted, wrap
 from tui.widgets.row_view import RowView
@@ -99,7 +99,7 @@ class EntryTable(RowView):
                 for at, row in in_view.items()
                 if isinstance(row, Entry)
             }
-            columns.widen(self._wanted, self._cells.values())
+            columns.widen(self._wanted, list(self._cells.values()))
             if self._answer and len(self._answer.registries) == 1:
                 self._wanted.pop("Registry", None)
 
@@ -125,7 +125,7 @@ class EntryTable(RowView):
         spans: list[Span] = [(" " * _GUTTER, "")]
         for heading, width in self._widths.items():
             sorted_by = heading == self._sort.column
-            text = heading + "↑↓"[self._sort.descending] * sorted_by
+            text = heading + self._sort.arrow if sorted_by else heading
             text = fit(text, width, right=heading in columns.NUMBERS) + " " * columns.GAP
             spans.append((text, "accent" if sorted_by else "strong"))
         return spans
@@ -188,7 +188,7 @@ class EntryTable(RowView):
                 return
 
     def action_first(self) -> None:
-        self.move_to(int(bool(self.rows) and isinstance(self.rows[0], Group)))
+        self.move_to(landing_row(self.rows, None))
         self.scroll_rows(0)
 
     def action_last(self) -> None:

@@ -78,7 +78,7 @@ class Sidebar(RowView):
         else:
             label = "All"
         room = self.room - len(number) - 1
-        tag = "★" * (scope in self._pins)
+        tag = "★" if scope in self._pins else ""
         if scope and not name and self._catalog.frameworks[framework].own:
             tag += "(yours)"
         release = self._pins.get(scope, "")
