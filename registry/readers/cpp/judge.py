@@ -16,6 +16,7 @@ from registry.readers.cpp.library import RECORDS, TEMPLATES, Cursor, ancestors, 
 from registry.readers.cpp.records import decoration_doubt, has_unknown_base, packing_doubt
 from registry.readers.cpp.references import targets, uncast
 from registry.readers.cpp.repair import UNKNOWN_BASE
+from registry.readers.cpp.suspects import Suspects
 from registry.readers.cpp.tokens import between, is_name, split
 from registry.readers.cpp.unit import Place
 
@@ -42,11 +43,14 @@ class Judged(NamedTuple):
     """By the identity of each member."""
     loose: bool
     """Whether its stated underlying type is not known."""
+    suspects: set[str]
+    """The members that may be undefined list macros."""
 
 
 class Judge:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, self.unit = evidence, evidence.unit
+        self._suspects = Suspects(evidence)
         self._enums: dict[int, Judged] = {}
         self._declarations: dict[int, Doubt | None] = {}
         self._open_width: dict[int, bool] = {}
@@ -58,7 +62,8 @@ class Judge:
         head = self.evidence.fault_in(laid.file, laid.whole[0], laid.head_end)
         if cursor.enum_type.get_size() > 8:
             head = Doubt(Cause.TOO_WIDE)
-        judged = self._enums[key] = Judged(laid, [], {}, self._is_loose(cursor, laid))
+        loose, suspects = self._is_loose(cursor, laid), self._suspects.among(laid)
+        judged = self._enums[key] = Judged(laid, [], {}, loose, suspects)
         unsigned = library.is_unsigned(cursor.enum_type)
         before: tuple[int | None, Doubt | None] = (-1, None)
         for _, group in groupby(laid.slots, lambda slot: (slot.start, slot.end)):
@@ -91,7 +96,7 @@ class Judge:
         evidence, laid = self.evidence, judged.layout
         if slot.cursor is None:
             return written.doubt or _FAILED
-        if slot.suspect:
+        if slot.name in judged.suspects:
             return Doubt(Cause.LIST_MACRO, slot.name)
         place = Place(laid.file, slot.start)
         own = (Place(laid.file, laid.whole[0]), Place(laid.file, laid.whole[1]))

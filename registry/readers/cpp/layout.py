@@ -7,7 +7,6 @@ from registry.readers.cpp.doubts import Cause, Doubt
 from registry.readers.cpp.evidence import Evidence
 from registry.readers.cpp.library import Cursor, kind
 from registry.readers.cpp.outline import Item, Outline
-from registry.readers.cpp.suspects import list_macros
 from registry.readers.cpp.tokens import as_text, index_at, is_name
 from registry.readers.cpp.unit import Place
 
@@ -25,8 +24,6 @@ class Slot(NamedTuple):
     assigned: bool = False
     generated: bool = False
     """Whether it comes from a macro or an include."""
-    suspect: bool = False
-    """Whether it looks like an undefined list macro, and no member at all."""
 
 
 class Layout(NamedTuple):
@@ -37,6 +34,8 @@ class Layout(NamedTuple):
     slots: list[Slot]
     names: frozenset[str]
     """Its own name, and its members'."""
+    has_own_braces: bool = True
+    """False where a macro holds them."""
 
 
 class Written:
@@ -86,14 +85,12 @@ def layout(enum: Cursor, evidence: Evidence) -> Layout:
             end = max(end, outline.reach(slots[-1].start))
         slots = _bounded([slot._replace(end=end, generated=True) for slot in slots], start)
         has_base = ":" in evidence.words(file, start, outline.reach(start))
-        return Layout(file, (start, end), start + 1, has_base, slots, names)
+        return Layout(file, (start, end), start + 1, has_base, slots, names, has_own_braces=False)
     brace = outline.offset(index)
     items = outline.items(index)
     if items:
         end = max(end, outline.offset(items[-1].stop))
     slots = _bounded(_matched(slots, items, outline, evidence, file, end), brace + 1)
-    if suspects := list_macros(slots, evidence, file, start, end):
-        slots = [slot._replace(suspect=slot.name in suspects) for slot in slots]
     has_base = ":" in evidence.words(file, start, brace)
     return Layout(file, (start, end), brace + 1, has_base, slots, names)
 

@@ -115,6 +115,40 @@ CASES = {
         "enum E { OP_A, | #define X(n) OP_##n, | OP_ALL | #undef X | };",
         "OP_A=0 OP_ALL=?",
     ),
+    "list with a callback above": (
+        "#define X(n) OP_##n, | enum E { OP_NONE, OP_A = 1, OP_ALL, OP_B, OP_C = 9 }; | #undef X"
+        " | enum F { F_A };",
+        "OP_NONE=0 OP_A=1 OP_ALL=? OP_B=? OP_C=9 F_A=0",
+    ),
+    "list with a callback elsewhere": (
+        "#define X(n) OP_##n, | enum E { OP_A, OP_ALL, OP_B }; | #undef X"
+        ' | #define X(n) #n, | const char *names[] = { "A", OP_ALL }; | #undef X',
+        "OP_A=0 OP_ALL=? OP_B=?",
+    ),
+    "list of cases": (
+        "enum E { OP_A, OP_ALL, OP_B }; int f(E e) { switch (e) {"
+        " | #define X(n) case OP_##n: | OP_ALL | #undef X | return 1; } }",
+        "OP_A=0 OP_ALL=? OP_B=?",
+    ),
+    "callback of another list": (
+        "enum E { OP_A, OP_B }; | #define X(n) n, | E all[] = { OP_A, VENDOR_ALL }; | #undef X"
+        " | #define X(n) n, | E some[] = { X(OP_B) }; | #undef X"
+        " | #define Y(n) n | enum F { F_A }; enum G { G_A }; | #undef Y",
+        "OP_A=0 OP_B=1 F_A=0 G_A=0",
+    ),
+    "list that is undefined": (
+        "enum E { OP_A, OP_ALL, OP_B }; | #undef OP_ALL",
+        "OP_A=0 OP_ALL=? OP_B=?",
+    ),
+    "list that is demanded": (
+        "#ifndef OP_ALL | #error | #endif | enum E { OP_A, OP_ALL, OP_B };",
+        "OP_A=0 OP_ALL=? OP_B=?",
+    ),
+    "members that make way for macros": (
+        "#undef OP_A | enum E { OP_A, OP_B }; | #define OP_B OP_B"
+        " | #ifdef OP_B | #endif | #ifndef F_A | enum F { F_A }; | #endif",
+        "OP_A=0 OP_B=1 F_A=0",
+    ),
     "list in the plural": ("enum E { OP_A, ALL_KERNELS, OP_B };", "OP_A=0 ALL_KERNELS=? OP_B=?"),
     "list alone": ("enum E { SDK_OPCODES }; enum F { ONLY };", "SDK_OPCODES=? ONLY=0"),
     "list without a comma": ("enum E { | OP_A, | OP_MY_LIST | };", "OP_A=0 OP_MY_LIST=?"),
