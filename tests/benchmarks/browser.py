@@ -7,6 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -18,11 +20,13 @@ from tests.terminal import ENUMSCOPE, Terminal
 FLOOR = (sys.executable, str(Path(__file__).with_name("floors.py")))
 QUERIES = ("conv int", "mnn 19", "7", "float16", "kind:status memory", "convolutoin", "dmlgemm")
 STARTS = 21
+PEER_STARTS = 11
+TYPING_ROUNDS = 3
 SIZES = (0, 50_000, 500_000)
 
 
-def made_up_registries(size):
-    """Names of four words from the catalog, 250 to a registry."""
+def made_up_registries(size, each=250):
+    """Names of three words from the catalog and a number."""
     words = sorted(
         {
             w
@@ -33,8 +37,8 @@ def made_up_registries(size):
     )
     pick = random.Random(0).choices
     return [
-        made_up(f"big/Enum{n}", {"_".join([*pick(words, k=3), f"N{v}"]): v for v in range(250)})
-        for n in range(size // 250)
+        made_up(f"big/Enum{n}", {"_".join([*pick(words, k=3), f"N{v}"]): v for v in range(each)})
+        for n in range(size // each)
     ]
 
 
@@ -43,14 +47,21 @@ def first_frame(*command):
         return terminal.until("Quit")
 
 
-def ready(command, text):
-    """The seconds until the screen shows the count of all rows, and the peak memory at rest."""
+def ready(command, text, search):
+    """The seconds until the screen counts all rows; the peak memory then, and after a search."""
     with Terminal(*command) as terminal:
+
+        def peak_at_rest():
+            time_limit = time.perf_counter() + 1.5
+            while time.perf_counter() < time_limit:  # VisiData never stops writing.
+                terminal.read(0.1)
+            return terminal.peak_megabytes()
+
         terminal.until("\x1b")
-        time_limit = time.perf_counter() + 2
-        while time.perf_counter() < time_limit:  # VisiData never stops writing.
-            terminal.read(0.1)
-        return terminal.first_shown(text), terminal.peak_megabytes()
+        at_rest = peak_at_rest()
+        terminal.send(search)
+        searched = peak_at_rest()
+        return terminal.first_shown(text), at_rest, searched
 
 
 def keystrokes(command, quiet):
@@ -98,8 +109,11 @@ def measure_browser(size):
         ),
     )
     quiet = 0.15 + size / 600_000
-    echo, ours, megabytes = keystrokes([ENUMSCOPE], quiet)
-    _, floor, _ = keystrokes([*FLOOR, "keystroke"], 0.15)
+    echo, ours, floor, megabytes = [], [], [], 0
+    for _ in range(TYPING_ROUNDS):
+        first, last, peak = keystrokes([ENUMSCOPE], quiet)
+        echo, ours, megabytes = echo + first, ours + last, max(megabytes, peak)
+        floor += keystrokes([*FLOOR, "keystroke"], 0.15)[1]
     show("keystroke, median", median(ours), median(floor))
     show("keystroke, 90th percentile", quantiles(ours, n=10)[-1], quantiles(floor, n=10)[-1])
     print(f"  {'slowest echo of a key':<28}{max(echo) * 1e3:8.1f} ms")
@@ -120,31 +134,44 @@ def measure_peers(registries, folder):
     table.write_text("name\tvalue\tregistry\n" + "".join(rows))
     search_path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     peers = {
-        "enumscope": ([ENUMSCOPE], " entries"),
-        "vd": (["vd", "--nothing", "--motd-url=", str(table)], str(len(rows))),
-        "fzf": (["sh", "-c", f'exec fzf < "{table}"'], f"/{len(rows) + 1}"),
+        "enumscope": ([ENUMSCOPE], " entries", "/memory\r"),
+        "vd": (["vd", "--nothing", "--motd-url=", str(table)], str(len(rows)), "|MEMORY\r"),
+        "fzf": (["sh", "-c", f'exec fzf < "{table}"'], f"/{len(rows) + 1}", "memory"),
     }
-    print(f"Ready to search the same {len(rows):,} rows")
-    for name, ((program, *arguments), text) in peers.items():
-        if not shutil.which(name, path=search_path):
+    print(f"The same {len(rows):,} rows, {len(registries[0]):,} to a registry")
+    runs = {name: [] for name in peers if shutil.which(name, path=search_path)}
+    for _, name in product(range(PEER_STARTS), runs):
+        (program, *arguments), text, search = peers[name]
+        runs[name].append(
+            ready([shutil.which(program, path=search_path), *arguments], text, search)
+        )
+    for name in peers:
+        if name not in runs:
             print(f"  {name:<28}is not installed")
             continue
-        program = shutil.which(program, path=search_path)
-        seconds, megabytes = zip(
-            *(ready([program, *arguments], text) for _ in range(STARTS)), strict=True
+        seconds, at_rest, searched = map(median, zip(*runs[name], strict=True))
+        print(
+            f"  {name:<28}{seconds * 1e3:8.1f} ms  {at_rest:6.1f} MB  searched {searched:6.1f} MB"
         )
-        print(f"  {name:<28}{median(seconds) * 1e3:8.1f} ms  {median(megabytes):6.1f} MB")
+
+
+@contextmanager
+def stored(registries):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["ENUMSCOPE_HOME"] = folder
+        if registries:
+            store.save("big", "1.0", registries)
+        yield folder
 
 
 def main():
     for size in SIZES:
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ["ENUMSCOPE_HOME"] = folder
-            if registries := made_up_registries(size):
-                store.save("big", "1.0", registries)
+        with stored(made_up_registries(size)):
             measure_browser(size)
-            if size == 50_000:
-                measure_peers(registries, folder)
+    for each in (250, 50_000):
+        registries = made_up_registries(50_000, each)
+        with stored(registries) as folder:
+            measure_peers(registries, folder)
 
 
 if __name__ == "__main__":
