@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from registry.entry import KINDS, Entry, printed_text
 from registry.matching.finder import Answer
-from registry.matching.results import Results
+from registry.matching.results import NO_RESULTS, Results
 from registry.query import Number
 from tui.likelihood import likelihood
 from tui.wording import KIND_TITLES
@@ -52,14 +52,16 @@ _LESSER = "Names with these digits"
 _SORTED_AT_ONCE = 5000
 
 
-def sort_rows(entries: Results, sort: Sort) -> Results:
+def sort_rows(entries: Results, sort: Sort, is_outdated: Callable[[], bool]) -> Results:
     """In runs that are then merged: one long sort would keep the interpreter from the keys."""
-    keys = list(map(_SORT_KEYS[sort.column], entries))
-    known = [at for at, key in enumerate(keys) if key is not None]
-    runs = [
-        sorted(known[at : at + _SORTED_AT_ONCE], key=keys.__getitem__, reverse=sort.descending)
-        for at in range(0, len(known), _SORTED_AT_ONCE)
-    ]
+    keys: list[Any] = []
+    runs = []
+    for start in range(0, len(entries), _SORTED_AT_ONCE):
+        if is_outdated():
+            return NO_RESULTS
+        keys += map(_SORT_KEYS[sort.column], entries[start : start + _SORTED_AT_ONCE])
+        known = (at for at in range(start, len(keys)) if keys[at] is not None)
+        runs.append(array("I", sorted(known, key=keys.__getitem__, reverse=sort.descending)))
     order = array("I", heapq.merge(*runs, key=keys.__getitem__, reverse=sort.descending))
     order.extend(at for at, key in enumerate(keys) if key is None)
     return Results(entries.__getitem__, order)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Event
 from typing import NamedTuple
 
 from registry.catalog import Pins
@@ -40,6 +41,7 @@ class Searcher:
         self._finder = finder
         self._thread = ThreadPoolExecutor(1, "search")
         self._latest: Future[Outcome] | None = None
+        self._outdated = Event()
 
     def use_pins(self, pins: Pins) -> None:
         self._finder = Finder(self._finder.catalog, pins)
@@ -48,17 +50,23 @@ class Searcher:
         self._thread.submit(self._finder.prepare)
 
     def start(self, request: Request, landing: Landing) -> Future[Outcome]:
-        """A request that has not begun yet is dropped for this one."""
-        if self._latest is not None:
-            self._latest.cancel()
-        self._latest = self._thread.submit(_search, self._finder, request, landing)
+        """The request before is dropped if it has not begun, and cut short if it is sorting."""
+        self._drop_latest()
+        self._outdated = Event()
+        self._latest = self._thread.submit(_search, self._finder, request, landing, self._outdated)
         return self._latest
 
+    def _drop_latest(self) -> None:
+        self._outdated.set()
+        if self._latest is not None:
+            self._latest.cancel()
+
     def close(self) -> None:
+        self._drop_latest()
         self._thread.shutdown(wait=False, cancel_futures=True)
 
 
-def _search(finder: Finder, request: Request, landing: Landing) -> Outcome:
+def _search(finder: Finder, request: Request, landing: Landing, outdated: Event) -> Outcome:
     try:
         answer = finder.find(request.text, request.selected)
     except Error as error:
@@ -73,7 +81,7 @@ def _search(finder: Finder, request: Request, landing: Landing) -> Outcome:
         if lacks_matches and not (answer.results and everywhere.fuzzy_marks):
             outside = sum(n for id, n in everywhere.counts.items() if id not in answer.counts)
     rows: Sequence[Row] = (
-        sort_rows(answer.results, request.sort)
+        sort_rows(answer.results, request.sort, outdated.is_set)
         if request.sort.column
         else group_rows(answer, finder.pins, request.height, request.opened)
     )

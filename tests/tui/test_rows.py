@@ -16,4 +16,10 @@ def test_a_long_table_sorts_as_one_with_the_unresolved_last(descending):
     known = [name for name in members if members[name] is not None]
     expected = sorted(known, key=members.get, reverse=descending)
     expected += [name for name in members if members[name] is None]
-    assert [entry.name for entry in sort_rows(results, Sort("Value", descending))] == expected
+    rows = sort_rows(results, Sort("Value", descending), lambda: False)
+    assert [entry.name for entry in rows] == expected
+
+
+def test_an_outdated_sort_stops_between_runs():
+    results = Finder(Catalog([made_up("x/E", {f"N{at}": at for at in range(12_000)})])).find("in:x")
+    assert not sort_rows(results.results, Sort("Name"), iter([False, True]).__next__)
