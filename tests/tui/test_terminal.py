@@ -54,6 +54,16 @@ def test_a_look_up_is_aligned_and_coloured():
         assert "\x1b" not in heading
 
 
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_the_browser_keeps_its_columns_on_a_console_without_its_signs(encoding):
+    with Terminal(ENUMSCOPE, "browse", "mnn", "19", PYTHONIOENCODING=encoding) as terminal:
+        terminal.until("Quit")
+        terminal.send("q")
+        assert terminal.status() == 0
+        assert b"> cuda" in terminal.output
+        assert b"\\u" not in terminal.output
+
+
 BROKEN = """
 from tui.screens.browser import Browser
 Browser.action_sort = lambda self: 1 / 0

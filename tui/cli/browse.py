@@ -34,8 +34,10 @@ def run(args: Namespace) -> int:
 
     _tune_interpreter()
     catalog.select()  # Before Textual, whose modules then reuse the memory that the parsing frees.
+    from tui import stand_ins
     from tui.app import Enumscope
 
+    stand_ins.use_on_screen()
     app = Enumscope(catalog, " ".join(args.query), selected, pick=args.pick, warnings=warnings)
     with _screen_on_standard_output():
         picked = app.run()
