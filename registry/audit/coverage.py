@@ -29,7 +29,7 @@ def _members(registry: Registry) -> list[Entry]:
 class Coverage:
     def __init__(self, both: Comparison, optional: Collection[str]) -> None:
         """`optional` names the members that may not be in this build."""
-        self._both, self._optional = both, optional
+        self._both, self._table, self._optional = both, both.table, optional
         self._members = _members(both.registry)
         self._spells_names = both.spelled >= 1 / 2
         absent = list(self._without_a_case())
@@ -39,7 +39,7 @@ class Coverage:
 
     def doubt(self) -> str:
         """Why members without a case would prove nothing."""
-        table = self._both.table
+        table = self._table
         if table.gap:
             return table.gap
         if self._lacks_only_unresolved:
@@ -55,7 +55,7 @@ class Coverage:
     @cached_property
     def is_for_some(self) -> bool:
         """The more it looks like a printer, the less of its enum it need cover to be one."""
-        table = self._both.table
+        table = self._table
         says_unknown = bool(table.unknown and is_placeholder(table.unknown))
         says_unknown = says_unknown and (all(self._both.named) or not self._spells_names)
         signs = (is_a_printers_name(table.name) or says_unknown, self._spells_names)
@@ -71,18 +71,14 @@ class Coverage:
         repeats = len(texts) - len(set(texts))
         if repeats > 2 and 4 * repeats >= len(texts):
             return True
-        fallback = self._both.table.unknown or ""
+        fallback = self._table.unknown or ""
         is_real = " " not in fallback and not is_placeholder(fallback)
         is_code = 2 * sum("(" in text or "=" in text for text in texts) > len(texts)
         has_other_names = 4 * sum(map(bool, self._both.named)) < 3 * len(texts)
-        return (
-            (is_real or is_code)
-            and has_other_names
-            and not is_a_printers_name(self._both.table.name)
-        )
+        return (is_real or is_code) and has_other_names and not is_a_printers_name(self._table.name)
 
     def _without_a_case(self) -> Iterator[Entry]:
-        table = self._both.table
+        table = self._table
         (named_by_fallback,) = self._both.speller.read([table.unknown or ""])
         excused = {*table.compared, *named_by_fallback}
         if table.form == "reversed":
@@ -109,7 +105,7 @@ class Coverage:
     def _exempt(self) -> set[int]:
         """What no such table lists: unions of flags, and values that an array cannot reach."""
         values = {entry.value for entry in self._members if isinstance(entry.value, int)}
-        if self._both.table.form == "array":
+        if self._table.form == "array":
             reached = {e.value for _, e in self._both.rows if e and isinstance(e.value, int)}
             following = max(reached, default=-1) + 1
             while following in values:
@@ -124,7 +120,7 @@ class Coverage:
         return set()
 
     def missing(self) -> Iterator[Finding]:
-        what = "row" if self._both.table.form == "array" else "case"
+        what = "row" if self._table.form == "array" else "case"
         for entry in self._absent:
-            message = f"{self._both.table.name} has no {what} for {entry.name}"
-            yield self._both.finding("missing", entry.name, self._both.table.line, message)
+            message = f"{self._table.name} has no {what} for {entry.name}"
+            yield self._both.finding("missing", entry.name, self._table.line, message)

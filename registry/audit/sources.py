@@ -1,8 +1,6 @@
 """Reads the files to audit, and the headers in which their enums may be."""
 
-import linecache
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from registry.audit.judge import Judge
@@ -16,22 +14,14 @@ from registry.readers.tables import Table
 from registry.readers.tables.identify import Identifier
 
 
-def _registry(enum: Enum) -> Registry:
-    """Without numbers, only the source shows that `OLD = NEW` is an alias."""
-    registry = to_registry(enum, f"{UNSTORED}/{enum.name}", "")
-    aliases = set()
-    for member in enum.members:
-        if member.value is None:
-            line = linecache.getline(enum.file, member.line)
-            same = re.search(rf"\b{re.escape(member.name)}\s*=\s*(\w+)\s*(?:[,}}]|/[/*]|$)", line)
-            if same and same[1] in registry:
-                aliases.add(member.name)
-    entries = (e._replace(role="alias") if e.name in aliases else e for e in registry)
-    return registry._replace(entries=entries)
-
-
 def _given(enums: Iterable[Enum]) -> dict[Registry, set[str]]:
-    return {_registry(enum): {m.name for m in enum.members if m.optional} for enum in enums}
+    """Each as a registry, with the members that may not be in this build."""
+    return {
+        to_registry(enum, f"{UNSTORED}/{enum.name}", ""): {
+            m.name for m in enum.members if m.optional
+        }
+        for enum in enums
+    }
 
 
 def _headers(tables: Iterable[Table], options: Options) -> Iterator[str]:

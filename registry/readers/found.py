@@ -24,6 +24,8 @@ class Member(NamedTuple):
     """Why the value is unresolved."""
     optional: bool = False
     """Whether it may be no member at all, once the missing includes are there."""
+    is_alias: bool = False
+    """Whether, though unresolved, it is written as another member: `OLD = NEW`."""
 
 
 class Enum(NamedTuple):

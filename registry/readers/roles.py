@@ -56,9 +56,8 @@ def roles(members: Sequence[Member], enum: str = "") -> list[Role]:
         if bounds.is_sentinel(index):
             found.append("sentinel")
         else:
-            found.append(
-                "alias" if isinstance(member.value, int) and member.value in seen else "member"
-            )
+            repeats = isinstance(member.value, int) and member.value in seen
+            found.append("alias" if repeats or member.is_alias else "member")
             seen.add(member.value)
     return found
 

@@ -50,9 +50,10 @@ class Constant(NamedTuple):
     value: int | None
     line: int
     doubt: Doubt | None
+    is_alias: bool = False
 
     def member(self) -> Member:
         if self.doubt is None:
             return Member(self.name, self.value, self.line)
         optional = self.doubt.cause in (Cause.UNDECIDED, Cause.LIST_MACRO)
-        return Member(self.name, None, self.line, self.doubt.note, optional)
+        return Member(self.name, None, self.line, self.doubt.note, optional, self.is_alias)

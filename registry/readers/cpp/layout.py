@@ -7,7 +7,7 @@ from registry.readers.cpp.doubts import Cause, Doubt
 from registry.readers.cpp.evidence import Evidence
 from registry.readers.cpp.library import Cursor, kind
 from registry.readers.cpp.outline import Item, Outline
-from registry.readers.cpp.tokens import as_text, index_at, is_name
+from registry.readers.cpp.tokens import as_text, between, index_at, is_name
 from registry.readers.cpp.unit import Place
 
 
@@ -93,6 +93,17 @@ def layout(enum: Cursor, evidence: Evidence) -> Layout:
     slots = _bounded(_matched(slots, items, outline, evidence, file, end), brace + 1)
     has_base = ":" in evidence.words(file, start, brace)
     return Layout(file, (start, end), brace + 1, has_base, slots, names)
+
+
+def written_aliases(laid: Layout, evidence: Evidence) -> set[str]:
+    """The members that are set to just another: `OLD = NEW`."""
+    tokens = between(evidence.outline(laid.file).tokens, laid.whole[0], laid.whole[1] + 1)
+    words = [as_text(token.text) for token in tokens]
+    return {
+        name
+        for name, sign, other, after in zip(words, words[1:], words[2:], words[3:], strict=False)
+        if sign == "=" and other in laid.names and after in (",", "}", ")")
+    }
 
 
 def _placed(

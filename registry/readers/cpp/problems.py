@@ -19,7 +19,7 @@ class Problem(enum.Enum):
     INCOMPLETE_TYPE = r"incomplete"
     MISSING_COMMA = r"^missing ','"
     REDEFINITION = r"^redefinition"
-    OTHER = r""
+    OTHER = r""  # Matches every message.
 
 
 UNDECLARED = (Problem.UNDECLARED_VALUE, Problem.UNDECLARED_OTHER)

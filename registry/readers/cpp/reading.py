@@ -10,6 +10,7 @@ from registry.readers.cpp.declared import Declared, declared
 from registry.readers.cpp.doubts import Cause, Constant, Doubt
 from registry.readers.cpp.evidence import Evidence
 from registry.readers.cpp.judge import Judge
+from registry.readers.cpp.layout import written_aliases
 from registry.readers.cpp.library import TEMPLATES, Cursor, ancestors, identity, kind
 from registry.readers.cpp.outline import Shape
 from registry.readers.cpp.tokens import Source
@@ -108,6 +109,9 @@ class Reading:
         ]
         if in_template:
             constants = [c._replace(value=None, doubt=Doubt(Cause.TEMPLATE)) for c in constants]
+        if any(each.doubt for each in constants):
+            aliases = written_aliases(judged.layout, evidence)
+            constants = [each._replace(is_alias=each.name in aliases) for each in constants]
         if others := possible_members(evidence, judged.layout):
             constants = sorted((*constants, *others), key=lambda each: each.line)
         typedef = found.typedefs.get(identity(cursor), "")

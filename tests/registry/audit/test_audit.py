@@ -202,6 +202,12 @@ def test_an_included_header_supplies_the_enum(tmp_path):
     ]
 
 
+def test_an_alias_without_a_number_is_known_in_any_encoding(tmp_path):
+    (tmp_path / "t.cc").write_text(CLEAN["no numbers"], "utf-16")
+    (verdict,) = audited(tmp_path).verdicts
+    assert (said(verdict), verdict.doubt) == ("", "")
+
+
 def test_what_generate_writes_passes(tmp_path):
     numeric = [r for r in Catalog().select() if all(isinstance(e.value, int) for e in r)]
     odd = made_up("made/Odd", {"class": 0, "a-b": 1, "a_b": 2, "2D": 3, "Old": (3, "alias")})
