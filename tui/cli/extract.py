@@ -1,4 +1,3 @@
-import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from registry.model import Registry
 from registry.readers.assemble import UNSTORED, assemble, nothing_found
 from registry.readers.batch import Batch, read_paths
 from registry.readers.found import Enum
+from registry.readers.tables.printers import is_printer_of
 from registry.store import DEFAULT_RELEASE
 from tui.cli import context, output, reading
 from tui.cli.commands import add_json_option
@@ -64,9 +64,8 @@ def _declared(registry: Registry, enum: Enum) -> Iterator[_Found]:
 
 def _tabled(registry: Registry, batch: Batch) -> Iterator[_Found]:
     """Entries that no file declares stand where a table mentions them, else where it begins."""
-    names = [re.sub(r"(:\d+)+$", "", name) for name in registry.printers]
     tables = [table for table in batch.tables if table.file == registry.source.path]
-    tables = [table for table in tables if table.name in names] or tables
+    tables = [table for table in tables if is_printer_of(table, registry)] or tables
     lines: dict[str | None, int] = {}
     for table in reversed(tables):
         for row in reversed(table.rows):

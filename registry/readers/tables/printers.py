@@ -59,6 +59,12 @@ def _texts(table: Table, registry: Registry) -> dict[str, str | None]:
     return texts
 
 
+def is_printer_of(table: Table, registry: Registry) -> bool:
+    """Where two tables have one name, the later printer's name goes on with its line."""
+    told_apart = f"{table.name}:{table.line}"
+    return any(name == table.name or name.startswith(told_apart) for name in registry.printers)
+
+
 def _with_printer(registry: Registry, table: Table) -> Registry:
     texts = _texts(table, registry)
     if not any(text is not None for text in texts.values()):
