@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from registry.errors import InputError
 from registry.readers.found import Findings, Options
-from registry.readers.gaps import with_gaps, without_ellipses
+from registry.readers.gaps import with_ellipsis_notes, with_gaps, without_ellipses
 from registry.readers.lexicon import PLAIN_COMMENT
 from registry.readers.text import clean, decode
 
@@ -88,6 +88,8 @@ def read(job: Job) -> Outcome:
         return outcome._replace(
             findings=with_gaps(outcome.findings, gaps, text, format == "python")
         )
+    if by_suffix(job.path) and format != "python":
+        return outcome._replace(findings=with_ellipsis_notes(outcome.findings, text))
     return outcome
 
 

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
+from registry.phrases import first_few
 from registry.readers.found import Enum, Findings, Member
 from registry.readers.lexicon import CHARACTER, PLAIN_COMMENT, QUOTED, RAW_STRING, STRING
 
@@ -42,6 +43,25 @@ def with_gaps(findings: Findings, gaps: list[int], text: str, is_python: bool) -
             note = f"Lines were left out, so {enum.qualified} may lack members."
             warnings.append(f"{enum.file}: {note}")
             enum = enum._replace(members=members, notes=(*enum.notes, note))
+        enums.append(enum)
+    return Findings(tuple(enums), tuple(warnings))
+
+
+def with_ellipsis_notes(findings: Findings, text: str) -> Findings:
+    """For a source file, whose `// ...` is a mere comment unless it was saved from an excerpt."""
+    if not (gaps := without_ellipses(text)[1]):
+        return findings
+    paste = _Paste(text, gaps, is_python=False)
+    enums, warnings = [], list(findings.warnings)
+    for enum in findings.enums:
+        pairs = zip(enum.members, paste.judged(enum, paste.head(enum)), strict=True)
+        if moved := [member.name for member, judged in pairs if member != judged]:
+            note = (
+                f"If the ellipsis in {enum.qualified} stands for members that were left out, "
+                f"the numbers of {first_few(moved, 3)} are wrong."
+            )
+            warnings.append(f"{enum.file}: {note}")
+            enum = enum._replace(notes=(*enum.notes, note))
         enums.append(enum)
     return Findings(tuple(enums), tuple(warnings))
 

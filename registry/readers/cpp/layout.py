@@ -147,16 +147,16 @@ def _matched(
         )
     starts = {slot.start for slot in slots}
     for at, item in enumerate(items):
+        written = [] if evidence.spotless else list(outline.strays(item))
         if len(item.pieces) > 1 and item.pieces[-2].is_call and not evidence.spotless:
-            piece = item.pieces[-1]  # A list macro that fails takes the member after it along.
+            written.append(item.pieces[-1])  # A list macro that fails takes the next member along.
         elif item.pieces and at not in seen:
-            piece = item.pieces[0]
-        else:
-            continue
-        name, start = outline.tokens[piece.first]
-        is_lost = at not in seen or start not in starts
-        if is_lost and not piece.is_call and not macros.expands(name, Place(file, start)):
-            found.append(Slot(as_text(name), None, start, stops[at] + 1))
+            written.append(item.pieces[0])
+        for piece in written:
+            name, start = outline.tokens[piece.first]
+            is_lost = at not in seen or start not in starts
+            if is_lost and not piece.is_call and not macros.expands(name, Place(file, start)):
+                found.append(Slot(as_text(name), None, start, stops[at] + 1))
     return sorted(found, key=lambda slot: slot.start)
 
 

@@ -1,6 +1,7 @@
 """Finds enum definitions by their shape alone, which works where a compiler gives up."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -143,6 +144,14 @@ class Outline:
                 break
             index += 1
         return found
+
+    def strays(self, item: Item) -> Iterator[Piece]:
+        """The names before its value that follow something with no place there, as in `... A`."""
+        index = self.pieces(item.first)[1]
+        while index < (item.equals or item.stop):
+            pieces, index = self.pieces(self.partners.get(index, index) + 1)
+            if pieces and pieces[0].first < (item.equals or item.stop):
+                yield pieces[0]
 
     def _skip(self, index: int, closing: int) -> int:
         """The index after a token, with all that it opens: brackets, or a template's arguments."""

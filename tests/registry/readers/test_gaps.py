@@ -54,5 +54,20 @@ def test_what_counts_on_from_lines_left_out_is_unresolved(case):
     assert read(CASES[case][0]) == CASES[case][1]
 
 
-def test_in_a_header_an_ellipsis_is_only_a_comment():
-    assert read("enum E { a, | // ... | b };", "e.h") == "a=0 b=1"
+def read_saved(path, text):
+    findings = formats.read(formats.Job(path, text.encode(), Options())).findings
+    return [(m.name, m.value) for m in findings.enums[0].members], findings.warnings
+
+
+@pytest.mark.parametrize("junk", ["...", "@", "5", "\n...\n"])
+def test_a_member_after_junk_in_a_header_is_kept_unresolved(junk):
+    members, _ = read_saved("e.h", f"enum E {{ a, {junk} b, c = 7, d }};")
+    assert members == [("a", 0), ("b", None), ("c", 7), ("d", 8)]
+
+
+@pytest.mark.parametrize(("path", "head"), [("e.h", "enum E"), ("e.fbs", "enum E : byte")])
+def test_an_ellipsis_in_a_source_file_is_a_comment_with_a_warning(path, head):
+    members, (warning,) = read_saved(path, f"{head} {{\na,\n// ...\nb,\nc = 7\n}};")
+    assert members == [("a", 0), ("b", 1), ("c", 7)]
+    assert "the numbers of b are wrong" in warning
+    assert not read_saved(path, f"{head} {{\na,\n// ...\nc = 7\n}};")[1]
