@@ -187,7 +187,7 @@ class Catalog:
         if release:
             if picked := [r for line in lineages if (r := line.pick(release)) is not None]:
                 return picked
-            held = ", ".join(r for id in frameworks for r in self.releases(id))
+            held = ", ".join(r for id in frameworks for r in self.releases(id)) or "none"
             raise NotFoundError(f"{what} has no release {quoted(release)}. Held: {held}.")
         if all_releases:
             return [line.at(release) for line in lineages for release in line.releases]

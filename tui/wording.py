@@ -38,6 +38,8 @@ def no_match_text(answer: Answer) -> str:
     query, where = answer.query, f" in {answer.scope}" if answer.scope else ""
     if not answer.registries:
         return "No registry is in this scope."
+    if not any(answer.registries):
+        return f"There are no entries{where}."
     if len(answer.registries) == 1 and len(query.terms) == 1 and answer.unmatched:
         (term,) = query.terms
         if isinstance(term, Number) and term.values:

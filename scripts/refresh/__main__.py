@@ -40,6 +40,7 @@ def refresh(checkout: Path, ids: Sequence[str], cache: Path, repositories: Path 
 def _write(path: Path, data: bytes) -> None:
     if not path.exists() or path.read_bytes() != data:
         write_whole(str(path), data)
+        path.chmod(0o644)  # That keeps a file private, as suits a user's store.
         _report(f"  wrote {path.name}")
 
 

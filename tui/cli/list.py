@@ -23,6 +23,8 @@ def listing(registry: Registry, releases: Sequence[str]) -> dict[str, object]:
 def run(args: Namespace) -> int:
     with context.opened() as (catalog, pins):
         listed = [(r, catalog.lineage(r.id).releases) for r in catalog.select(args.framework, pins)]
+    if not listed:
+        output.warn(f"{args.framework} has no registries.")
     if args.json:
         output.print_json(listing(*item) for item in listed)
     else:

@@ -164,7 +164,9 @@ class Browser(Explorer):
 
     def action_release(self) -> None:
         subject, release = self._subject()
-        if subject:
+        if subject and not self.catalog.select(subject):
+            self.say(f"{subject} has no registries.")
+        elif subject:
             entry = self.entry
             shown = entry.release if entry and entry.registry.startswith(subject) else release
             choices = menus.releases(self.catalog, subject, shown, partial(self._set_scope, entry))
