@@ -13,7 +13,7 @@ from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.theme import Theme
+from textual.theme import Theme, ThemeProvider
 
 from registry.catalog import Catalog
 from registry.display import printable
@@ -24,6 +24,7 @@ from tui.actions import ACTIONS
 from tui.copier import Copier
 from tui.faults import fault_text
 from tui.screens.browser import Browser
+from tui.screens.palette import Palette
 from tui.searcher import Request
 
 _MOST_WARNINGS = 3
@@ -93,16 +94,24 @@ class Enumscope(App[str]):
                 self.browser.say(str(error))
 
     async def on_event(self, event: events.Event) -> None:
-        box = self.browser.box
-        if isinstance(event, events.Key) and event.is_printable and self.focused is box:
-            # Straight in, so that it keeps its order with the keys that have priority.
-            box.put(event.character or "")
-            self.browser.follow_box()
-            return
-        table = self.browser.table
-        if isinstance(event, events.Key) and self.focused is table and table.takes(event.key):
-            self.browser.settle()  # Or the key would act on a table that is still to be filled.
+        if isinstance(event, events.Key):
+            box, table = self.browser.box, self.browser.table
+            if event.is_printable and self.focused is box:
+                # Straight in, so that it keeps its order with the keys that have priority.
+                box.put(event.character or "")
+                self.browser.catch_up()
+                return
+            self.browser.catch_up()
+            if self.focused is table and table.takes(event.key):
+                self.browser.settle()  # Or the key would act on a table that is still to be filled.
         await super().on_event(event)
+
+    def action_command_palette(self) -> None:
+        if not Palette.is_open(self):  # type: ignore[arg-type]
+            self.push_screen(Palette())
+
+    def search_themes(self) -> None:
+        self.push_screen(Palette(providers=[ThemeProvider], placeholder="Search for themes…"))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         if screen is self.browser:

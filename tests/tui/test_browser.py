@@ -468,6 +468,42 @@ async def test_a_move_waits_for_a_slow_search(browse, monkeypatch):
         assert b.app.clipboard == "NetSource_TFLITE"
 
 
+async def test_a_key_acts_on_where_a_burst_left_the_sidebar(browse):
+    async with browse() as b:
+        for key in ("tab", "down", "down", "p"):
+            b.app.post_message(events.Key(key, None))
+        await b.settle()
+        assert settings.load().pins == {"armnn": ""}
+        for key in ("G", "tab", "y"):
+            b.app.post_message(events.Key(key, None))
+        await b.settle()
+        assert b.app.clipboard.startswith("xnn_")
+
+
+async def test_every_key_works_on_a_framework_whose_file_is_damaged(browse, home):
+    (home / "frameworks").mkdir()
+    (home / "frameworks/acme@1.json").write_text('{"format": 1, "regis')
+    async with browse() as b:
+        await b.press("tab", "down", "r")
+        assert "acme has no registries" in b.notices
+        await b.press(*"hdovyYp", "enter", "right", "tab", "enter", "space", "G")
+        assert b.shows("No registry is in this scope")
+
+
+@pytest.mark.parametrize(
+    "burst", [("pagedown", "pageup", "escape"), ("escape", "ctrl+p", "escape"), ("enter", "escape")]
+)
+@pytest.mark.parametrize("typed", ["sort", "zzzz"])
+async def test_no_keys_crash_the_palette(browse, typed, burst):
+    async with browse() as b:
+        await b.press("ctrl+p", *typed)
+        await b.pilot.pause(0.6)
+        for key in burst:
+            b.app.post_message(events.Key(key, None))
+        await b.press("escape", "escape", "escape")
+        assert b.app.is_running and b.app.screen is b.browser
+
+
 async def test_a_name_that_had_another_number_says_so(browse):
     async with browse("CUDNN_STATUS_EXECUTION_FAILED") as b:
         assert b.shows("Caution", "is 8 in 8.9")

@@ -33,14 +33,20 @@ PASTES = [
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ENUMSCOPE_SEEDS", 3))))
-async def test_random_use_never_crashes(browse, seed, monkeypatch):
+async def test_random_use_never_crashes(browse, seed, monkeypatch, home):
+    (home / "frameworks").mkdir()
+    (home / "frameworks/acme@1.json").write_text("damaged")
     monkeypatch.setattr(Browser, "action_quit", lambda self: None)
     chance = random.Random(seed)
     async with browse(registries=[awkward()]) as b:
         for _ in range(120):
-            match chance.choice(["key"] * 7 + ["click", "click", "paste", "resize"]):
+            match chance.choice(["key"] * 7 + ["click", "click", "burst", "paste", "resize"]):
                 case "key":
                     await b.pilot.press(chance.choice(KEYS))
+                case "burst":
+                    for key in chance.choices(KEYS, k=6):
+                        b.app.post_message(events.Key(key, None))
+                    await b.pilot.pause()
                 case "click":
                     place = tuple(int(chance.random() * side) for side in b.app.screen.size)
                     with suppress(OutOfBounds):  # A resize may still be under way.

@@ -110,7 +110,7 @@ class Panes(Screen[None]):
             self.sidebar.select(scope)
         if "@" in request.selected:
             self._picked = scope.partition("/")[0], request.selected.partition("@")[2]
-        elif not scope:
+        elif scope.partition("/")[0] != self._picked[0]:
             self._picked = "", ""
         is_behind = self._pending is not None
         future = self._pending = self.searcher.start(request, landing)
@@ -126,7 +126,7 @@ class Panes(Screen[None]):
     def settle(self) -> None:
         """Make the table show the latest request, waiting for it if need be."""
         self._begin()  # A key that was typed ahead can come before the screen's own event.
-        self.follow_box()
+        self.catch_up()
         if self._pending is not None:
             future, self._pending = self._pending, None
             self._show(future.result())
@@ -143,24 +143,28 @@ class Panes(Screen[None]):
         self.sidebar.show_pins(pins)
 
     @on(SearchBox.Changed)
-    def follow_box(self) -> None:
+    @on(RowView.Moved, "Sidebar")
+    def catch_up(self) -> None:
+        """Ask for what the search box and the sidebar say now. Their messages may be far behind."""
+        changes: dict[str, object] = {}
         if self.box.value != self.request.text:
-            self.ask(text=self.box.value, opened=frozenset())
+            changes |= {"text": self.box.value, "opened": frozenset()}
+        if self.sidebar.scope != self.request.selected.partition("@")[0]:
+            changes["selected"] = self._with_picked_release(self.sidebar.scope)
+        if changes and self._has_begun:
+            self.ask(None, _PATIENCE, **changes)
 
     @on(_Searched)
     def _searched(self) -> None:
         if self._pending is not None and self._pending.done():
             self.settle()
 
-    @on(RowView.Moved, "Sidebar")
-    def _follow_sidebar(self) -> None:
-        if (scope := self.sidebar.scope) != self.request.selected.partition("@")[0]:
-            framework, release = self._picked
-            if scope.partition("/")[0] != framework:
-                self._picked = "", ""
-            elif "/" not in scope or release in self.catalog.lineage(scope).releases:
-                scope += f"@{release}"
-            self.ask(selected=scope)
+    def _with_picked_release(self, scope: str) -> str:
+        framework, release = self._picked
+        if scope.partition("/")[0] != framework:
+            return scope
+        is_held = "/" not in scope or release in self.catalog.lineage(scope).releases
+        return f"{scope}@{release}" if is_held else scope
 
     def _show(self, outcome: Outcome) -> None:
         self.outcome = outcome

@@ -140,8 +140,10 @@ class EntryTable(RowView):
             else (f"{_ROLE_MARKS[entry.role]} ", "muted")
         )
         spans = [mark]
+        # While the screen is laid out anew, more lines can be asked for than were measured.
+        cells = self._cells.get(row) or columns.cells(entry, self._framework)
         for heading, width in self._widths.items():
-            text = fit(self._cells[row][heading], width, right=heading in columns.NUMBERS)
+            text = fit(cells[heading], width, right=heading in columns.NUMBERS)
             look = _LOOKS.get(heading, "" if entry.role == "member" else "muted")
             if heading == "Value":
                 look = "match" if entry.value in self._asked else "muted" if self._asked else look
