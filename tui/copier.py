@@ -2,6 +2,7 @@
 
 import asyncio
 import subprocess
+from functools import partial
 
 from textual.app import App
 
@@ -24,8 +25,8 @@ class Copier:
             self._child = clipboard.start_copy(text)
         except OSError:
             self._child = None
-        what = printable(what or text)
-        self._app.run_worker(self._report(self._child, what), group="copy", exclusive=True)
+        report = partial(self._report, self._child, printable(what or text))
+        self._app.run_worker(report, group="copy", exclusive=True)  # type: ignore[arg-type]
 
     async def _report(self, child: subprocess.Popen[bytes] | None, what: str) -> None:
         while child is not None and child.poll() is None:

@@ -504,6 +504,15 @@ async def test_no_keys_crash_the_palette(browse, typed, burst):
         assert b.app.is_running and b.app.screen is b.browser
 
 
+async def test_the_palette_takes_page_keys_before_it_is_drawn(browse):
+    async with browse() as b:
+        for key in ("ctrl+p", "pagedown", "pagedown", "pageup"):
+            b.app.post_message(events.Key(key, None))
+        await b.settle()
+        await b.press("escape")
+        assert b.app.is_running and b.app.screen is b.browser
+
+
 async def test_a_name_that_had_another_number_says_so(browse):
     async with browse("CUDNN_STATUS_EXECUTION_FAILED") as b:
         assert b.shows("Caution", "is 8 in 8.9")
