@@ -35,6 +35,7 @@ class Enumscope(App[str]):
 
     TITLE = "enumscope"
     CSS_PATH = "app.tcss"
+    ALLOW_SELECT = False  # Textual's text selection crashes on a widget that has just gone.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
     def __init__(

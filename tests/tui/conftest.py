@@ -61,10 +61,18 @@ def browse(monkeypatch):
         raise OSError
 
     @asynccontextmanager
-    async def run(query="", size=(120, 36), registries=(), real_clipboard=False, **options):
+    async def run(
+        query="",
+        size=(120, 36),
+        registries=(),
+        real_clipboard=False,
+        notifications=False,
+        **options,
+    ):
         if not real_clipboard:
             monkeypatch.setattr(clipboard, "start_copy", no_child)
-        async with Enumscope(Catalog(registries), query, **options).run_test(size=size) as pilot:
+        app = Enumscope(Catalog(registries), query, **options)
+        async with app.run_test(size=size, notifications=notifications) as pilot:
             driver = Driver(pilot)
             await driver.settle()
             yield driver

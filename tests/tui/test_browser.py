@@ -513,6 +513,18 @@ async def test_the_palette_takes_page_keys_before_it_is_drawn(browse):
         assert b.app.is_running and b.app.screen is b.browser
 
 
+async def test_a_click_on_a_notice_that_has_just_gone_does_no_harm(browse):
+    async with browse(notifications=True) as b:
+        await b.press("y")
+        toast = b.browser.query_one("Toast")
+        x, y = toast.content_region.offset
+        with b.app.batch_update():  # Keeps it on the screen, as until the next frame.
+            await toast.remove()
+            await b.app.on_event(events.MouseDown(None, x, y, 0, 0, 1, False, False, False))
+        await b.settle()
+        assert b.app.is_running and not b.shows("does not confirm")
+
+
 async def test_a_name_that_had_another_number_says_so(browse):
     async with browse("CUDNN_STATUS_EXECUTION_FAILED") as b:
         assert b.shows("Caution", "is 8 in 8.9")

@@ -38,7 +38,7 @@ async def test_random_use_never_crashes(browse, seed, monkeypatch, home):
     (home / "frameworks/acme@1.json").write_text("damaged")
     monkeypatch.setattr(Browser, "action_quit", lambda self: None)
     chance = random.Random(seed)
-    async with browse(registries=[awkward()]) as b:
+    async with browse(registries=[awkward()], notifications=True) as b:
         for _ in range(120):
             match chance.choice(["key"] * 7 + ["click", "click", "burst", "paste", "resize"]):
                 case "key":

@@ -59,8 +59,6 @@ def highlighted(text: str, look: str, stretches: Iterable[tuple[int, int]]) -> I
 class Lines(Widget):
     """A widget that draws its own lines."""
 
-    ALLOW_SELECT = False
-
     columns = 0
     lines = 0
     """The size while drawing. `size` is worked out anew each time, which shows in a keystroke."""
