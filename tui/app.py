@@ -108,18 +108,17 @@ class Enumscope(App[str]):
         await super().on_event(event)
 
     def action_command_palette(self) -> None:
-        if not Palette.is_open(self):  # type: ignore[arg-type]
-            self.push_screen(Palette())
+        self.browser.show_dialog(Palette())
 
     def search_themes(self) -> None:
-        self.push_screen(Palette(providers=[ThemeProvider], placeholder="Search for themes…"))
+        themes = Palette(providers=[ThemeProvider], placeholder="Search for themes…")
+        self.browser.show_dialog(themes)
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        if screen is self.browser:
-            for action in ACTIONS:
-                if action.name != "palette":
-                    run = partial(self.browser.run_action, action.name)
-                    yield SystemCommand(action.title, f"{action.shown_as} · {action.help}", run)
+        for action in ACTIONS:
+            if action.name != "palette":
+                run = partial(self.browser.run_action, action.name)
+                yield SystemCommand(action.title, f"{action.shown_as} · {action.help}", run)
         yield SystemCommand(
             "Theme", "Change the colours; they are remembered.", self.action_change_theme
         )

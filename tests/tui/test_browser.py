@@ -513,6 +513,27 @@ async def test_the_palette_takes_page_keys_before_it_is_drawn(browse):
         assert b.app.is_running and b.app.screen is b.browser
 
 
+@pytest.mark.parametrize("burst", ["enter enter enter", "enter ctrl+p", "paste paste f ctrl+p"])
+async def test_a_burst_opens_no_more_than_one_dialog(browse, burst):
+    async with browse() as b:
+        for key in burst.split():
+            log = events.Paste("CUDA error 700\nelem_type: 7")
+            b.app.post_message(log if key == "paste" else events.Key(key, None))
+        await b.settle()
+        assert len(b.app.screen_stack) <= 2
+        await b.press("escape")
+        assert b.app.screen is b.browser
+
+
+async def test_enter_acts_before_the_key_after_it(browse):
+    async with browse(SOURCES, pick=True) as b:
+        first = b.name
+        for key in ("tab", "enter", "down", "up", "enter", "down", "down"):
+            b.app.post_message(events.Key(key, None))
+        await b.pilot.pause()
+    assert b.app.return_value == first
+
+
 async def test_a_click_on_a_notice_that_has_just_gone_does_no_harm(browse):
     async with browse(notifications=True) as b:
         await b.press("y")

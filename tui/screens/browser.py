@@ -18,7 +18,6 @@ from tui.rows import Group, Sort, same_name
 from tui.screens.explorer import Explorer
 from tui.searcher import Request
 from tui.widgets.entry_table import EntryTable
-from tui.widgets.sidebar import Sidebar
 
 
 class Browser(Explorer):
@@ -72,9 +71,6 @@ class Browser(Explorer):
         self.sidebar.display = True
         self.set_focus(self.sidebar if self.focused is self.table else self.table)
 
-    def on_sidebar_chosen(self, _: Sidebar.Chosen) -> None:
-        self.set_focus(self.table)
-
     def action_filter(self) -> None:
         self.menu("Filter", menus.filters(self.box.value, lambda text: self.ask(text=text)))
 
@@ -107,9 +103,7 @@ class Browser(Explorer):
             from tui.screens.sheet import DetailsScreen
 
             title = f"{entry.name} in {entry.registry}"
-            self.app.push_screen(
-                DetailsScreen(title, facts(self.catalog, entry, self.pins)), self._run
-            )
+            self.show_dialog(DetailsScreen(title, facts(self.catalog, entry, self.pins)), self._run)
 
     async def _run(self, action: str | None) -> None:
         if action:
@@ -211,7 +205,7 @@ class Browser(Explorer):
         from tui.help import HELP
         from tui.screens.sheet import SheetScreen
 
-        self.app.push_screen(SheetScreen("Help", HELP, "↑↓ scroll", label_look="accent"))
+        self.show_dialog(SheetScreen("Help", HELP, "↑↓ scroll", label_look="accent"))
 
     def action_palette(self) -> None:
         self.app.action_command_palette()

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from textual import events
-from textual.screen import Screen
+from textual.screen import Screen, ScreenResultCallbackType
 
 from registry.catalog import Catalog, Pins
 from registry.display import printable
@@ -20,6 +20,8 @@ from tui.searcher import Request
 
 # No query has this many terms.
 _WORDS_OF_A_LOG = 6
+
+Result = TypeVar("Result")
 
 
 class _Place(NamedTuple):
@@ -40,10 +42,17 @@ class Explorer(Panes):
         self.app.clear_notifications()
         self.notify(printable(message), markup=False)
 
+    def show_dialog(
+        self, dialog: Screen[Result], then: ScreenResultCallbackType[Result] | None = None
+    ) -> None:
+        """One at a time: a burst of keys can ask for more, and a pile of them crashes Textual."""
+        if self.app.screen is self:
+            self.app.push_screen(dialog, then)
+
     def menu(self, title: str, choices: Iterable[menus.Choice]) -> None:
         from tui.screens.menu import Menu
 
-        self.app.push_screen(Menu(title, list(choices)), lambda choice: choice and choice.act())
+        self.show_dialog(Menu(title, list(choices)), lambda choice: choice and choice.act())
 
     def _report(self, make: Callable[..., reports.Report], *about: object) -> None:
         from tui.screens.report import ReportScreen
@@ -54,7 +63,7 @@ class Explorer(Panes):
             self.say(str(error))
 
     def _open(self, dialog: Screen[Entry | None], reopen: Callable[[], None] | None = None) -> None:
-        self.app.push_screen(dialog, partial(self._go_to, reopen))
+        self.show_dialog(dialog, partial(self._go_to, reopen))
 
     def _go_to(self, reopen: Callable[[], None] | None, entry: Entry | None) -> None:
         """Show an entry in its registry, and remember the way back."""

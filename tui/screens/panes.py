@@ -77,8 +77,8 @@ class Panes(Screen[None]):
         self._picked = "", ""
         """A framework and its picked release, which holds while the sidebar stays in there."""
         self.box = SearchBox()
-        self.sidebar = Sidebar(catalog)
         self.table = EntryTable()
+        self.sidebar = Sidebar(catalog, lambda: self.set_focus(self.table))
         self._status, self._notices = StatusLine(), Notices()
         self._details, self._footer = DetailPane(), footer.Footer()
 

@@ -31,12 +31,13 @@ class EntryTable(RowView):
     """The names and values. With none to show, it says why."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.open", "Open", show=False, priority=True),
         Binding("space", "mark", "Mark the row for copying", show=False, priority=True),
     ]
     HEADINGS = 1
 
     class Chosen(Message):
-        """Enter on a row, or on the offer that stands in place of rows."""
+        """A click that does what Enter does."""
 
     class Marked(Message):
         pass

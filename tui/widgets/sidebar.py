@@ -1,10 +1,9 @@
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.message import Message
 
 from registry.catalog import Catalog, Pins
 from registry.entry import NOTHING
@@ -28,12 +27,9 @@ class Sidebar(RowView):
         Binding("left", "close", "Close a framework", show=False, priority=True),
     ]
 
-    class Chosen(Message):
-        """The user is done here, and wants the table."""
-
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, to_table: Callable[[], None]) -> None:
         super().__init__()
-        self._catalog = catalog
+        self._catalog, self._to_table = catalog, to_table
         self._pins: Pins = NOTHING
         self._open: set[str] = set()
         self._scopes = [""]
@@ -98,7 +94,7 @@ class Sidebar(RowView):
 
     def action_choose(self) -> None:
         if not self.scope or "/" in self.scope:
-            self.post_message(self.Chosen())
+            self._to_table()
         elif self.scope in self._open:
             self.action_close()
         else:
