@@ -525,6 +525,27 @@ async def test_a_burst_opens_no_more_than_one_dialog(browse, burst):
         assert b.app.screen is b.browser
 
 
+async def test_a_click_that_a_resize_left_outside_closes_the_palette(browse):
+    async with browse() as b:
+        await b.press("ctrl+p")
+        palette = b.app.screen
+        palette.post_message(events.Click(palette, 1, 99, 0, 0, 1, False, False, False))
+        await b.settle()
+        assert b.app.is_running and b.app.screen is b.browser
+
+
+async def test_a_letter_that_arrives_as_the_palette_closes_is_dropped(browse):
+    async with browse() as b:
+        await b.press("ctrl+p")
+        palette = b.app.screen
+        box = palette.query_one("CommandInput")
+        await palette.remove_children()  # As its closing does.
+        palette.post_message(box.Changed(box, "s"))
+        palette.dismiss()
+        await b.settle()
+        assert b.app.is_running and b.app.screen is b.browser
+
+
 async def test_enter_acts_before_the_key_after_it(browse):
     async with browse(SOURCES, pick=True) as b:
         first = b.name
