@@ -102,6 +102,6 @@ ACTIONS = (
     Action("widen", "a", "a", "Search all registries", "Keep the terms and drop the scope."),
     Action("back", "b,backspace", "b", "Go back", "To where you were before a jump."),
     Action("help", "question_mark,f1", "?", "Help", "Keys and example queries.", "Help"),
-    Action("palette", "", "^P", "Palette", "Every action by name, and the themes.", "More"),
+    Action("palette", "ctrl+p", "^P", "Palette", "Every action by name, and the themes.", "More"),
     Action("quit", "q", "q", "Quit", "Ctrl+C quits too.", "Quit"),
 )

@@ -4,27 +4,25 @@ import asyncio
 import gc
 import signal
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.theme import Theme, ThemeProvider
+from textual.theme import Theme
 
 from registry.catalog import Catalog
 from registry.display import printable
 from registry.errors import Error
 from registry.phrases import counted
 from tui import settings
-from tui.actions import ACTIONS
 from tui.copier import Copier
 from tui.faults import fault_text
 from tui.screens.browser import Browser
-from tui.screens.palette import Palette
 from tui.searcher import Request
 
 _MOST_WARNINGS = 3
@@ -35,6 +33,7 @@ class Enumscope(App[str]):
 
     TITLE = "enumscope"
     CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False  # Textual's text selection crashes on a widget that has just gone.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
@@ -97,8 +96,11 @@ class Enumscope(App[str]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):
             box, table = self.browser.box, self.browser.table
+            # A letter goes straight in, to keep its order with the keys that have priority.
+            if event.is_printable and (put := getattr(self.screen, "put", None)):  # The palette.
+                put(event.character or "")
+                return
             if event.is_printable and self.focused is box:
-                # Straight in, so that it keeps its order with the keys that have priority.
                 box.put(event.character or "")
                 self.browser.catch_up()
                 return
@@ -106,19 +108,3 @@ class Enumscope(App[str]):
             if self.focused is table and table.takes(event.key):
                 self.browser.settle()  # Or the key would act on a table that is still to be filled.
         await super().on_event(event)
-
-    def action_command_palette(self) -> None:
-        self.browser.show_dialog(Palette())
-
-    def search_themes(self) -> None:
-        themes = Palette(providers=[ThemeProvider], placeholder="Search for themes…")
-        self.browser.show_dialog(themes)
-
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for action in ACTIONS:
-            if action.name != "palette":
-                run = partial(self.browser.run_action, action.name)
-                yield SystemCommand(action.title, f"{action.shown_as} · {action.help}", run)
-        yield SystemCommand(
-            "Theme", "Change the colours; they are remembered.", self.action_change_theme
-        )

@@ -1,8 +1,10 @@
 """The choices in each of the browser's menus."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
+
+from textual.theme import Theme
 
 from registry.catalog import Catalog, Pins
 from registry.entry import KINDS, Entry, entry_table, hex_text, value_text
@@ -12,6 +14,7 @@ from registry.meaning.labels import why_unlabelled
 from registry.model import Registry
 from registry.phrases import counted
 from registry.query import STATES, filter_choices, with_filter
+from tui.actions import ACTIONS
 from tui.details import qualified_name, registry_of
 from tui.likelihood import likelihood
 from tui.rows import SORTABLE, Sort
@@ -40,6 +43,25 @@ class Choice(NamedTuple):
     key: str = ""
     """Picks it at once. Not one of j, k, g, G and q, which keep their meaning."""
     on: bool = False
+
+
+def act(choice: Choice | None) -> None:
+    if choice:
+        choice.act()
+
+
+def actions(run: Callable[[str], None], pick_theme: Callable[[], None]) -> Iterator[Choice]:
+    for action in ACTIONS:
+        if action.name != "palette":
+            hint = f"{action.shown_as:<5} {action.help}"
+            yield Choice(action.title, partial(run, action.name), hint)
+    yield Choice("Theme", pick_theme, f"{'':<5} Change the colours; they are remembered.")
+
+
+def themes(known: Mapping[str, Theme], used: str, use: Callable[[str], None]) -> Iterator[Choice]:
+    for name in sorted(known):
+        hint = "dark" if known[name].dark else "light"
+        yield Choice(name, partial(use, name), hint, on=name == used)
 
 
 def filters(text: str, set_text: Callable[[str], None]) -> Iterator[Choice]:

@@ -260,14 +260,8 @@ async def test_help_and_the_palette_list_every_action(browse):
         assert all(b.shows(action.shown_as, action.title) for action in ACTIONS)
         assert b.shows("kind:layout")
         await b.press("escape")
-        titles = {command.title for command in b.app.get_system_commands(b.browser)}
-        assert titles ^ {action.title for action in ACTIONS} == {"Palette", "Theme"}
-        await b.pilot.press("ctrl+p", *"Filter")
-        while not b.shows("By kind or role") or b.shows("Go back"):
-            await b.pilot.pause(0.05)
-        await b.press("enter")
-        while not b.shows("is:unprinted"):
-            await b.pilot.pause(0.05)
+        await b.press("ctrl+p")
+        assert all(b.shows(a.title, a.help[:20]) for a in ACTIONS if a.name != "palette")
 
 
 async def test_the_mouse_in_the_table_and_the_footer(browse):
@@ -490,29 +484,6 @@ async def test_every_key_works_on_a_framework_whose_file_is_damaged(browse, home
         assert b.shows("No registry is in this scope")
 
 
-@pytest.mark.parametrize(
-    "burst", [("pagedown", "pageup", "escape"), ("escape", "ctrl+p", "escape"), ("enter", "escape")]
-)
-@pytest.mark.parametrize("typed", ["sort", "zzzz"])
-async def test_no_keys_crash_the_palette(browse, typed, burst):
-    async with browse() as b:
-        await b.press("ctrl+p", *typed)
-        await b.pilot.pause(0.6)
-        for key in burst:
-            b.app.post_message(events.Key(key, None))
-        await b.press("escape", "escape", "escape")
-        assert b.app.is_running and b.app.screen is b.browser
-
-
-async def test_the_palette_takes_page_keys_before_it_is_drawn(browse):
-    async with browse() as b:
-        for key in ("ctrl+p", "pagedown", "pagedown", "pageup"):
-            b.app.post_message(events.Key(key, None))
-        await b.settle()
-        await b.press("escape")
-        assert b.app.is_running and b.app.screen is b.browser
-
-
 @pytest.mark.parametrize("burst", ["enter enter enter", "enter ctrl+p", "paste paste f ctrl+p"])
 async def test_a_burst_opens_no_more_than_one_dialog(browse, burst):
     async with browse() as b:
@@ -523,27 +494,6 @@ async def test_a_burst_opens_no_more_than_one_dialog(browse, burst):
         assert len(b.app.screen_stack) <= 2
         await b.press("escape")
         assert b.app.screen is b.browser
-
-
-async def test_a_click_that_a_resize_left_outside_closes_the_palette(browse):
-    async with browse() as b:
-        await b.press("ctrl+p")
-        palette = b.app.screen
-        palette.post_message(events.Click(palette, 1, 99, 0, 0, 1, False, False, False))
-        await b.settle()
-        assert b.app.is_running and b.app.screen is b.browser
-
-
-async def test_a_letter_that_arrives_as_the_palette_closes_is_dropped(browse):
-    async with browse() as b:
-        await b.press("ctrl+p")
-        palette = b.app.screen
-        box = palette.query_one("CommandInput")
-        await palette.remove_children()  # As its closing does.
-        palette.post_message(box.Changed(box, "s"))
-        palette.dismiss()
-        await b.settle()
-        assert b.app.is_running and b.app.screen is b.browser
 
 
 async def test_enter_acts_before_the_key_after_it(browse):

@@ -16,7 +16,7 @@ KEYS = [
     *(key for action in ACTIONS for key in action.keys.split(",") if key),
     *"jkgGlvxnt0178@:.- ",
     *("enter", "escape") * 4,
-    *("up", "down", "left", "right", "pageup", "pagedown", "ctrl+p", "ctrl+u", "space"),
+    *("up", "down", "left", "right", "pageup", "pagedown", "ctrl+u", "space"),
 ]
 PASTES = [
     *AWKWARD_NAMES,

@@ -1,6 +1,6 @@
 """The browser's main screen: searching, copying and pinning. `tui.actions` lists its keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import ClassVar
 
@@ -105,9 +105,9 @@ class Browser(Explorer):
             title = f"{entry.name} in {entry.registry}"
             self.show_dialog(DetailsScreen(title, facts(self.catalog, entry, self.pins)), self._run)
 
-    async def _run(self, action: str | None) -> None:
+    def _run(self, action: str | None) -> None:
         if action:
-            await self.run_action(action)
+            self.call_next(self.run_action, action)
 
     def action_mark(self) -> None:
         self.table.action_mark()
@@ -208,7 +208,16 @@ class Browser(Explorer):
         self.show_dialog(SheetScreen("Help", HELP, "↑↓ scroll", label_look="accent"))
 
     def action_palette(self) -> None:
-        self.app.action_command_palette()
+        self._palette("Palette", menus.actions(self._run, self._pick_theme))
+
+    def _pick_theme(self) -> None:
+        use = partial(setattr, self.app, "theme")
+        self._palette("Theme", menus.themes(self.app.available_themes, self.app.theme, use))
+
+    def _palette(self, title: str, choices: Iterable[menus.Choice]) -> None:
+        from tui.screens.palette import Palette
+
+        self.show_dialog(Palette(title, list(choices)), menus.act)
 
     def action_quit(self) -> None:
         self.app.exit()

@@ -52,7 +52,7 @@ class Explorer(Panes):
     def menu(self, title: str, choices: Iterable[menus.Choice]) -> None:
         from tui.screens.menu import Menu
 
-        self.show_dialog(Menu(title, list(choices)), lambda choice: choice and choice.act())
+        self.show_dialog(Menu(title, list(choices)), menus.act)
 
     def _report(self, make: Callable[..., reports.Report], *about: object) -> None:
         from tui.screens.report import ReportScreen

@@ -9,19 +9,19 @@ from tui.widgets.lines import Span, fit, width_of
 from tui.widgets.row_view import RowView
 
 
-class _Choices(RowView):
+class ChoiceList(RowView):
     def __init__(self, choices: Sequence[Choice], pick: Callable[[Choice], None]) -> None:
         super().__init__()
-        self._choices, self._pick = choices, pick
+        self._pick = pick
         self._label_width = max(width_of(choice.label) for choice in choices)
         hint_width = max(width_of(choice.hint) for choice in choices)
         self.styles.width = max(self._label_width + min(hint_width, 64) + 12, 44)
-        self.styles.height = len(choices) + 2
+        self.styles.height = len(choices) + self.HEADINGS + 2
+        self.show(choices)
 
-    def on_mount(self) -> None:
-        self.set_rows(
-            len(self._choices), next((at for at, c in enumerate(self._choices) if c.on), 0)
-        )
+    def show(self, choices: Sequence[Choice]) -> None:
+        self._choices = choices
+        self.set_rows(len(choices), next((at for at, c in enumerate(choices) if c.on), 0))
 
     def row_spans(self, row: int) -> list[Span]:
         choice = self._choices[row]
@@ -33,11 +33,12 @@ class _Choices(RowView):
         ]
 
     def clicked(self, row: int, event: events.Click) -> None:
-        if row < self.count:
+        if 0 <= row < self.count:
             self._pick(self._choices[row])
 
     def action_choose(self) -> None:
-        self._pick(self._choices[self.cursor])
+        if self._choices:
+            self._pick(self._choices[self.cursor])
 
 
 class Menu(Dialog[Choice]):
@@ -46,7 +47,7 @@ class Menu(Dialog[Choice]):
         self._title, self.choices = title, choices
 
     def compose(self) -> ComposeResult:
-        yield self.framed(_Choices(self.choices, self.finish), self._title, "Enter pick")
+        yield self.framed(ChoiceList(self.choices, self.finish), self._title, "Enter pick")
 
     def on_key(self, event: events.Key) -> None:
         for choice in self.choices:

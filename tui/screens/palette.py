@@ -1,28 +1,72 @@
+"""A menu that typing narrows."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
 from textual import events
-from textual.await_complete import AwaitComplete
-from textual.command import CommandList, CommandPalette
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.fuzzy import Matcher
+
+from registry.display import printable
+from tui.menus import Choice
+from tui.screens.dialog import Dialog
+from tui.screens.menu import ChoiceList
+from tui.widgets.lines import Span
+
+_LONGEST = 40
 
 
-class Palette(CommandPalette):
-    """Textual's palette, without the ways in which a quick key or click crashes it."""
+def _matching(choices: Sequence[Choice], text: str) -> list[Choice]:
+    """Labels that hold the text, then labels that hold its letters, then hints that hold it."""
+    if not (text := text.strip().lower()):
+        return list(choices)
+    score = Matcher(text).match
+    found = [choice for choice in choices if score(choice.label) or text in choice.hint.lower()]
+    return sorted(
+        found, key=lambda choice: (text not in choice.label.lower(), -score(choice.label))
+    )
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """Its list cannot page before it is laid out."""
-        if action == "command_list" and parameters in (("page_up",), ("page_down",)):
-            return any(commands.scrollable_content_region for commands in self.query(CommandList))
-        return True
 
-    async def on_click(self, event: events.Click) -> None:
-        """Its own handler looks the place up again, which fails after a resize."""
-        event.prevent_default()
-        if event.widget is self:
-            await self.run_action("escape")
+class _Matches(ChoiceList):
+    HEADINGS = 1
 
-    def _gather_commands(self, search_value: str) -> None:  # type: ignore[override]
-        """A letter can arrive while it is closing, and its list is gone."""
-        if self.is_active:
-            super()._gather_commands(search_value)
+    def __init__(self, choices: Sequence[Choice], pick: Callable[[Choice], None]) -> None:
+        super().__init__(choices, pick)
+        self._all, self.text = choices, ""
 
-    def dismiss(self, result: None = None) -> AwaitComplete:
-        """A second key can be on its way when the first has closed it."""
-        return super().dismiss(result) if self.is_active else AwaitComplete()
+    def narrow(self, text: str) -> None:
+        self.text = text[:_LONGEST]
+        self.show(_matching(self._all, self.text))
+
+    def heading_spans(self) -> list[Span]:
+        remark = "  Nothing matches" if not self.count else "" if self.text else "  Type to search"
+        return [("  > ", "accent"), (self.text, "strong"), ("_", "accent"), (remark, "muted")]
+
+
+class Palette(Dialog[Choice]):
+    # Here, not on the list, so that they work before it is drawn.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("backspace", "keep(-1)", show=False, priority=True),
+        Binding("ctrl+u,ctrl+w", "keep(0)", show=False, priority=True),
+        Binding("enter", "choose", show=False, priority=True),
+    ]
+
+    def __init__(self, title: str, choices: Sequence[Choice]) -> None:
+        super().__init__()
+        self._title, self._matches = title, _Matches(choices, self.finish)
+
+    def compose(self) -> ComposeResult:
+        yield self.framed(self._matches, self._title, "Enter pick")
+
+    def put(self, text: str) -> None:
+        self._matches.narrow(self._matches.text + text)
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.put(printable(" ".join(event.text.split())))
+
+    def action_keep(self, end: int) -> None:
+        self._matches.narrow(self._matches.text[:end])
+
+    def action_choose(self) -> None:
+        self._matches.action_choose()
