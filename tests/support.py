@@ -1,6 +1,7 @@
 """Helpers that several tests share."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,7 @@ def made_up(id, members, release="1.0", kind="other", **fields):
     return Registry(id, release, kind, entries, **fields)
 
 
+SEEDS = range(int(os.environ.get("ENUMSCOPE_SEEDS", 3)))
 AWKWARD_NAMES = (
     "[/bold]",
     "[@click=app.quit]x",

@@ -1,6 +1,5 @@
 """Seeded random keys, clicks, pastes and resizes. Set ENUMSCOPE_SEEDS to try more."""
 
-import os
 import random
 from contextlib import suppress
 
@@ -8,7 +7,7 @@ import pytest
 from textual import events
 from textual.pilot import OutOfBounds
 
-from tests.support import AWKWARD_NAMES, awkward
+from tests.support import AWKWARD_NAMES, SEEDS, awkward
 from tui.actions import ACTIONS
 from tui.screens.browser import Browser
 
@@ -32,7 +31,7 @@ PASTES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ENUMSCOPE_SEEDS", 3))))
+@pytest.mark.parametrize("seed", SEEDS)
 async def test_random_use_never_crashes(browse, seed, monkeypatch, home):
     (home / "frameworks").mkdir()
     (home / "frameworks/acme@1.json").write_text("damaged")

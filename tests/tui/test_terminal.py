@@ -2,15 +2,18 @@
 
 import base64
 import os
+import random
 import shlex
 import signal
 import sys
+from contextlib import suppress
 
 import pytest
 
 if sys.platform == "win32":
     pytest.skip("needs a pseudo-terminal", allow_module_level=True)
 
+from tests.support import SEEDS
 from tests.terminal import ENUMSCOPE, Terminal
 
 ENTER_SCREEN, LEAVE_SCREEN = b"\x1b[?1049h", b"\x1b[?1049l"
@@ -99,3 +102,39 @@ def test_a_key_typed_ahead_keeps_the_query():
         terminal.send("\r")
         assert terminal.status() == 0
         assert b"NetSource_ONNX" in terminal.output.rpartition(LEAVE_SCREEN)[2]
+
+
+KEYS = [
+    *"/jkgGyYfosrphdaevl?1970@: mn\x15\x7f",
+    *("\r", "\t", "\x10", "\x1b[27u") * 3,  # Enter, Tab, Ctrl+P and Esc
+    *(f"\x1b[{code}" for code in ("A", "B", "C", "D", "H", "F", "5~", "6~")),
+    "\x1b[200~CUDA error 700\n[/red]\x1b[201~",
+]
+
+
+def key_or_click(chance, size):
+    if chance.random() > 0.2:
+        return chance.choice(KEYS)
+    button = chance.choice([0, 0, 0, 2, 64, 65])  # Left, right, and the wheel.
+    report = f"\x1b[<{button};{chance.randint(1, size[0])};{chance.randint(1, size[1])}"
+    return f"{report}M{report}m" if button < 64 else f"{report}M"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_input_faster_than_the_screen_never_crashes(seed):
+    """Textual's pilot waits for each event, and so misses what goes wrong between two."""
+    chance, size = random.Random(seed), (80, 24)
+    with Terminal(ENUMSCOPE, size=size) as terminal:
+        terminal.until("Quit")
+        with suppress(OSError):  # The keys can pick Quit in the palette.
+            for _ in range(40):
+                burst = range(chance.choice([1, 3, 12]))
+                terminal.send("".join(key_or_click(chance, size) for _ in burst))
+                if chance.random() < 0.15:
+                    size = chance.choice([(20, 5), (31, 9), (80, 24), (140, 40)])
+                    terminal.child.setwinsize(*size[::-1])
+                terminal.until_quiet(chance.choice([0.005, 0.03, 0.08]))
+            terminal.until_quiet(0.5)
+            terminal.send("\x03")
+        assert terminal.status() == 0, terminal.output.rpartition(LEAVE_SCREEN)[2][:500]
+        assert LEAVE_SCREEN in terminal.output
